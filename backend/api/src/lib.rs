@@ -1,0 +1,36 @@
+//! The request and response types of Polder's REST API, shared by server, command line and browser.
+//!
+//! Each module lists the routes that use its types, relative to [`BASE_PATH`]. A failure is a
+//! [`Problem`], a list is a [`Page`], and work that may take long answers at once and names the
+//! [`Task`] that does it.
+
+mod audit;
+mod auth;
+mod common;
+mod demo;
+mod drift;
+mod environments;
+mod ids;
+mod plans;
+mod projects;
+mod proposals;
+mod revisions;
+mod steps;
+mod tasks;
+
+pub use audit::*;
+pub use auth::*;
+pub use common::*;
+pub use demo::*;
+pub use drift::*;
+pub use environments::*;
+pub use ids::*;
+pub use plans::*;
+pub use projects::*;
+pub use proposals::*;
+pub use revisions::*;
+pub use steps::*;
+pub use tasks::*;
+
+/// What every route's path starts with.
+pub const BASE_PATH: &str = "/api/v1";

@@ -1,0 +1,105 @@
+//! Who did what, and when. Each event holds the hash of the one before it.
+//!
+//! | Route | Request | Response |
+//! |---|---|---|
+//! | `GET /audit` | [`AuditFilter`] | a page of [`AuditEvent`], newest first |
+//! | `GET /audit/verification` | | [`Verification`] |
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter, EnumString};
+use utoipa::{IntoParams, ToSchema};
+
+use crate::{Actor, EnvironmentId, PlanId, ProjectId, ProposalId, UserId};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct AuditEvent {
+    /// Counts from 1, without gaps.
+    pub sequence: i64,
+    pub at: DateTime<Utc>,
+    pub actor: Actor,
+    pub action: AuditAction,
+    /// Reads on from the actor's name: `approved plan 3 in dev`.
+    pub summary: String,
+    pub project_id: Option<ProjectId>,
+    pub environment_id: Option<EnvironmentId>,
+    pub plan_id: Option<PlanId>,
+    pub proposal_id: Option<ProposalId>,
+    /// Facts that depend on the action, such as a hash, a commit or a branch.
+    #[schema(value_type = Object)]
+    pub details: serde_json::Value,
+    pub hash: String,
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    ToSchema,
+    Display,
+    EnumString,
+    EnumIter,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum AuditAction {
+    UserCreated,
+    SignedIn,
+    SignInRefused,
+    SignedOut,
+    ProjectCreated,
+    ProjectChanged,
+    SyncRequested,
+    RevisionSynced,
+    EnvironmentCreated,
+    EnvironmentChanged,
+    RevisionMoved,
+    PlanRequested,
+    Planned,
+    CheckRequested,
+    Approved,
+    LossConfirmed,
+    PlanStale,
+    PlanDiscarded,
+    ApplyRequested,
+    Applied,
+    ScanRequested,
+    Scanned,
+    Adopted,
+    ImportRequested,
+    Imported,
+    ExportRequested,
+    Exported,
+    CancelRequested,
+    /// A task failed or was cancelled.
+    TaskStopped,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct AuditFilter {
+    pub actor: Option<UserId>,
+    pub action: Option<AuditAction>,
+    pub project: Option<ProjectId>,
+    pub environment: Option<EnvironmentId>,
+    pub plan: Option<PlanId>,
+    /// Events at or after this time.
+    pub since: Option<DateTime<Utc>>,
+    /// Events before this time.
+    pub until: Option<DateTime<Utc>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Verification {
+    /// How many events, from the first, are as they were written.
+    pub verified: i64,
+    /// The hash of the last of those. Keep it elsewhere to notice a cut-off tail.
+    pub head: Option<String>,
+    /// The first event that was changed or removed. Null when the chain holds.
+    pub first_broken: Option<i64>,
+}

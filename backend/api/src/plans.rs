@@ -1,0 +1,158 @@
+//! Plans: made, reviewed, applied, undone.
+//!
+//! | Route | Request | Response |
+//! |---|---|---|
+//! | `GET /environments/{id}/plans` | | a page of [`PlanSummary`], newest first |
+//! | `POST /environments/{id}/plans` | | 202 [`Plan`], still `planning` |
+//! | `POST /environments/{id}/restores` | [`Restore`] | 202 [`Plan`], still `planning` |
+//! | `GET /plans/{id}` | | [`Plan`] |
+//! | `POST /plans/{id}/checks` | | 202 [`Plan`] |
+//! | `POST /plans/{id}/approval` | [`Reviewed`] | [`Plan`] |
+//! | `POST /plans/{id}/loss-confirmation` | [`Reviewed`] | [`Plan`] |
+//! | `POST /plans/{id}/apply` | | 202 [`Plan`]; asked again, it starts nothing new |
+//! | `POST /plans/{id}/resume` | | 202 [`Plan`]; likewise |
+//! | `POST /plans/{id}/discard` | | [`Plan`] |
+//! | `POST /plans/{id}/undo` | | 202 a new [`Plan`], still `planning` |
+//!
+//! A refused action answers 409 with the code and reason that [`PlanActions`] gives for it.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
+use utoipa::ToSchema;
+
+use crate::{
+    Availability, EnvironmentId, NotRead, Note, ObjectDiff, PlanId, ProjectId, RevisionSummary,
+    Risk, RowCheck, Stamp, Step, Task,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct PlanSummary {
+    pub id: PlanId,
+    pub project_id: ProjectId,
+    pub environment_id: EnvironmentId,
+    /// Counts from 1 in each environment.
+    pub number: u32,
+    pub purpose: Purpose,
+    pub status: PlanStatus,
+    /// Why it is `planning_failed`, `apply_failed` or `stale`.
+    pub status_reason: Option<String>,
+    /// That of its highest step.
+    pub risk: Option<Risk>,
+    pub step_counts: StepCounts,
+    pub planned: Stamp,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Plan {
+    #[serde(flatten)]
+    pub summary: PlanSummary,
+    pub revision: RevisionSummary,
+    /// Of the steps and of the live shapes they start from. Null until planned.
+    pub hash: Option<String>,
+    pub steps: Vec<Step>,
+    pub diffs: Vec<ObjectDiff>,
+    pub notes: Vec<Note>,
+    /// Live objects that no spec describes. The plan leaves them alone.
+    pub unmanaged: Vec<String>,
+    pub not_read: Vec<NotRead>,
+    /// Null until someone asks for them.
+    pub checks: Option<RowChecks>,
+    pub approvals: Vec<Stamp>,
+    pub loss_confirmed: Option<Stamp>,
+    /// Who started the apply.
+    pub applied: Option<Stamp>,
+    pub plan_task: Task,
+    /// The newest: each resume is a new task.
+    pub apply_task: Option<Task>,
+    pub actions: PlanActions,
+}
+
+/// What a plan is to bring about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Purpose {
+    /// The live objects match the specs.
+    Specs,
+    /// The tables that another plan changed are back at its restore points.
+    Undo { plan_id: PlanId, number: u32 },
+    /// A table is back at an earlier version.
+    Restore { table: String, to: RestorePoint },
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, Display, EnumString,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum PlanStatus {
+    Planning,
+    PlanningFailed,
+    /// It has no steps.
+    Empty,
+    AwaitingApproval,
+    Approved,
+    Applying,
+    Applied,
+    /// A step failed, or the apply was cancelled. It can be resumed.
+    ApplyFailed,
+    /// The revision or a live shape has changed since. Plan again.
+    Stale,
+    /// Someone set it aside, or a newer plan replaced it before it was approved.
+    Discarded,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct StepCounts {
+    pub total: u32,
+    pub meta: u32,
+    pub feature: u32,
+    pub rewrite: u32,
+    pub destructive: u32,
+    /// These are also counted under their risk.
+    pub blocked: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct RowChecks {
+    /// The newest request to count.
+    pub task: Task,
+    /// When the results were counted. Null until the first count is done.
+    pub checked_at: Option<DateTime<Utc>>,
+    pub results: Vec<RowCheck>,
+}
+
+/// What may be done with a plan next.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct PlanActions {
+    pub check: Availability,
+    pub approve: Availability,
+    pub confirm_loss: Availability,
+    pub apply: Availability,
+    pub resume: Availability,
+    pub discard: Availability,
+    pub undo: Availability,
+}
+
+/// Binds an approval or a confirmation to what the person saw.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Reviewed {
+    pub hash: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Restore {
+    /// `catalog.schema.table`
+    pub table: String,
+    pub to: RestorePoint,
+}
+
+/// `{"version": 3}` or `{"time": "2026-01-31T09:00:00Z"}`
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum RestorePoint {
+    Version(u64),
+    Time(DateTime<Utc>),
+}
