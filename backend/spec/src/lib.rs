@@ -1,0 +1,15 @@
+//! The files people write, read into a model. Does no I/O: files arrive through [`Files`].
+//!
+//! [`Project::read`] reads the project file, and [`Project::load`] its specs for one target.
+
+mod diagnostic;
+mod files;
+mod model;
+mod project;
+mod spec;
+
+pub use diagnostic::{Diagnostic, Position, Severity};
+pub use files::{FileError, Files, MemoryFiles};
+pub use model::*;
+pub use project::*;
+pub use spec::*;
