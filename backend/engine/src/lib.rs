@@ -1,1 +1,15 @@
+//! The [`Engine`] trait, and the work that is written once over it: plan, apply, restore.
+//!
+//! The server's tasks and the command line call these same functions.
 
+mod apply;
+mod engine;
+mod journal;
+mod plan;
+mod restore;
+
+pub use apply::{Apply, ApplyError, Consent, refusal};
+pub use engine::*;
+pub use journal::{Journal, JournalError, StepRecord, StepStatus};
+pub use plan::{Planned, PlanningError, plan, read_schema, stale_objects};
+pub use restore::{RestoreTo, plan_restore, restore_points};

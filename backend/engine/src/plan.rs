@@ -1,0 +1,53 @@
+//! Reading live state and planning against it. A drift scan is the same thing.
+
+use polder_planner::{LiveState, Options, Plan, PlanError, Scope};
+use polder_spec::{Name, SchemaName, SpecSet};
+
+use crate::{Engine, EngineError};
+
+/// A plan, with the state that it was made from.
+#[derive(Debug, Clone)]
+pub struct Planned {
+    pub plan: Plan,
+    pub live: LiveState,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum PlanningError {
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error(transparent)]
+    Plan(#[from] PlanError),
+}
+
+pub async fn plan(
+    engine: &dyn Engine,
+    specs: &SpecSet,
+    options: &Options,
+) -> Result<Planned, PlanningError> {
+    let live = engine.read(&polder_planner::scope(specs, options)?).await?;
+    let plan = polder_planner::plan(specs, &live, engine.platform(), options)?;
+    Ok(Planned { plan, live })
+}
+
+/// The objects that are no longer what `plan` starts from.
+pub async fn stale_objects(engine: &dyn Engine, plan: &Plan) -> Result<Vec<Name>, EngineError> {
+    let live = engine.read(&plan.fingerprint.scope()).await?;
+    Ok(plan.fingerprint.changed(&live))
+}
+
+/// Reads everything in a schema that must exist, as an import does.
+pub async fn read_schema(
+    engine: &dyn Engine,
+    schema: &SchemaName,
+) -> Result<LiveState, EngineError> {
+    let live = engine.read(&Scope { schemas: [schema.clone()].into(), ..Scope::default() }).await?;
+    let name = Name::from(schema.clone());
+    if let Some(cause) = live.not_read(&name) {
+        return Err(EngineError::failed(format!("the schema {schema} cannot be read: {cause}")));
+    }
+    if live.get(&name).is_none() {
+        return Err(EngineError::failed(format!("the schema {schema} does not exist")));
+    }
+    Ok(live)
+}
