@@ -4,9 +4,13 @@
 
 mod diagnostic;
 mod files;
+pub mod limits;
 mod model;
+mod problem;
 mod project;
 mod spec;
+mod sql;
+mod yaml;
 
 pub use diagnostic::{Diagnostic, Position, Severity};
 pub use files::{FileError, Files, MemoryFiles};

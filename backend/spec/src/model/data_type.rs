@@ -5,6 +5,7 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use super::name::stored_as_text;
+use crate::sql::{self, types};
 
 /// Prints as the short form (`array<decimal(9,3)>`), and parses back from it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -77,6 +78,18 @@ impl Field {
     pub fn new(name: impl Into<String>, data_type: DataType) -> Self {
         Self { name: name.into(), data_type, nullable: true, comment: None }
     }
+
+    fn short_form(&self) -> String {
+        let mut text = format!("{}:{}", sql::quote_if_needed(&self.name), self.data_type);
+        if !self.nullable {
+            text.push_str(" not null");
+        }
+        if let Some(comment) = &self.comment {
+            text.push_str(" comment ");
+            text.push_str(&sql::string_literal(comment));
+        }
+        text
+    }
 }
 
 impl FieldPath {
@@ -114,16 +127,31 @@ impl fmt::Display for FieldPath {
 }
 
 impl fmt::Display for DataType {
-    fn fmt(&self, _f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        todo!()
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Decimal { precision, scale } => write!(f, "decimal({precision},{scale})"),
+            Self::Char(length) => write!(f, "char({length})"),
+            Self::Varchar(length) => write!(f, "varchar({length})"),
+            Self::Array(element) => write!(f, "array<{element}>"),
+            Self::Map { key, value } => write!(f, "map<{key},{value}>"),
+            Self::Struct(fields) => {
+                let fields: Vec<String> = fields.iter().map(Field::short_form).collect();
+                write!(f, "struct<{}>", fields.join(","))
+            }
+            Self::Other(word) => f.write_str(word),
+            plain => {
+                let named = types::PLAIN.iter().find(|(_, data_type)| data_type == plain);
+                f.write_str(named.ok_or(fmt::Error)?.0)
+            }
+        }
     }
 }
 
 impl FromStr for DataType {
     type Err = TypeError;
 
-    fn from_str(_text: &str) -> Result<Self, TypeError> {
-        todo!()
+    fn from_str(text: &str) -> Result<Self, TypeError> {
+        types::parse(text).map_err(|problem| TypeError(problem.message))
     }
 }
 

@@ -1,0 +1,100 @@
+//! Steps through tokens, for the parsers of types and of SQL specs.
+
+use super::{Token, TokenKind, tokens};
+use crate::problem::{Problem, Span};
+
+pub(crate) struct Cursor<'a> {
+    /// Without comments.
+    tokens: Vec<Token<'a>>,
+    position: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let tokens = tokens(text).filter(|token| token.kind != TokenKind::Comment).collect();
+        Self { tokens, position: 0 }
+    }
+
+    pub fn peek(&self) -> Option<Token<'a>> {
+        self.tokens.get(self.position).copied()
+    }
+
+    pub fn advance(&mut self) -> Option<Token<'a>> {
+        self.peek().inspect(|_| self.position += 1)
+    }
+
+    /// The span of the next token, or the end of the last if there is none.
+    pub fn here(&self) -> Span {
+        self.peek().map_or(Span::at(self.previous().end), |token| token.span)
+    }
+
+    /// The span of the token that was taken last.
+    pub fn previous(&self) -> Span {
+        self.tokens[..self.position].last().map(|token| token.span).unwrap_or_default()
+    }
+
+    /// Whether the keywords or symbols of `phrase`, which has spaces between them, come next.
+    pub fn is_at(&self, phrase: &str) -> bool {
+        let mut ahead = self.tokens[self.position..].iter();
+        phrase.split(' ').all(|word| ahead.next().is_some_and(|token| token.is(word)))
+    }
+
+    /// Takes `phrase` if it comes next.
+    pub fn eat(&mut self, phrase: &str) -> bool {
+        let is_next = self.is_at(phrase);
+        if is_next {
+            self.position += phrase.split(' ').count();
+        }
+        is_next
+    }
+
+    pub fn expect(&mut self, phrase: &str) -> Result<(), Problem> {
+        if self.eat(phrase) { Ok(()) } else { Err(self.expected(&format!("`{phrase}`"))) }
+    }
+
+    /// Takes the next token if `read` makes something of it.
+    pub fn take<T>(
+        &mut self,
+        what: &str,
+        read: impl FnOnce(Token<'a>) -> Option<T>,
+    ) -> Result<T, Problem> {
+        let value = self.peek().and_then(read).ok_or_else(|| self.expected(what))?;
+        self.position += 1;
+        Ok(value)
+    }
+
+    pub fn name(&mut self) -> Result<String, Problem> {
+        self.take("a name", |token| token.name().filter(|name| !name.is_empty()))
+    }
+
+    pub fn string(&mut self) -> Result<String, Problem> {
+        self.take("text in quotes", |token| token.string(|escaped, text| text.push(escaped)))
+    }
+
+    /// Items with commas between them, up to and including `close`.
+    pub fn list_until<T>(
+        &mut self,
+        close: &str,
+        mut item: impl FnMut(&mut Self) -> Result<T, Problem>,
+    ) -> Result<Vec<T>, Problem> {
+        let mut items = Vec::new();
+        while !self.eat(close) {
+            if !items.is_empty() && !self.eat(",") {
+                return Err(self.expected(&format!("`,` or `{close}`")));
+            }
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    pub fn expected(&self, what: &str) -> Problem {
+        let found = match self.peek() {
+            None => "nothing more".to_owned(),
+            Some(Token { kind: TokenKind::Unclosed, .. }) => {
+                "a quote or a comment that is never closed".to_owned()
+            }
+            Some(token) => format!("`{}`", token.text),
+        };
+        Problem::error(self.here(), format!("expected {what}, and found {found}"))
+    }
+}
