@@ -105,6 +105,11 @@ impl Project {
         todo!()
     }
 
+    /// The project of someone who has no project file: one target, without variables.
+    pub fn implicit(_spec_paths: Vec<String>) -> Self {
+        todo!()
+    }
+
     /// The target called `name`, or the default one.
     pub fn target(&self, _name: Option<&str>) -> Result<&Target, TargetError> {
         todo!()
@@ -127,6 +132,23 @@ impl Project {
 }
 
 impl SpecSet {
+    /// Reads `text` as if it were the spec at `path`, with this set's variables and rules.
+    ///
+    /// `files` gives its seed and its contract. Rules that span several specs are not checked.
+    pub fn read_spec(
+        &self,
+        _files: &dyn Files,
+        _path: &str,
+        _text: &str,
+    ) -> Result<Spec, Vec<Diagnostic>> {
+        todo!()
+    }
+
+    /// A string value with its variables filled in, or `None` if one of them is not defined.
+    pub fn substitute(&self, _text: &str) -> Option<String> {
+        todo!()
+    }
+
     pub fn mode(&self, schema: &SchemaName) -> Mode {
         self.schema_modes.get(schema).copied().unwrap_or(self.target.mode)
     }

@@ -5,7 +5,7 @@ use std::{collections::HashSet, convert::Infallible, ops::ControlFlow};
 use sqlparser::{
     ast::{
         AccessExpr, CastKind, Expr, Function, FunctionArg, FunctionArgExpr, FunctionArguments,
-        Ident, Value, VisitMut, VisitorMut,
+        Ident, Query, Value, VisitMut, VisitorMut,
     },
     dialect::DatabricksDialect,
     parser::Parser,
@@ -102,7 +102,7 @@ impl VisitorMut for Normalize {
         if let Expr::Cast { kind: kind @ CastKind::DoubleColon, .. } = expr {
             *kind = CastKind::Cast;
         }
-        *expr = match std::mem::replace(expr, null()) {
+        *expr = match std::mem::replace(expr, Expr::value(Value::Null)) {
             Expr::Nested(inner) => *inner,
             Expr::Function(call) if is_call_of(&call, &NILADIC, 0) => {
                 Expr::Function(Function { args: FunctionArguments::None, ..call })
@@ -124,6 +124,8 @@ struct ColumnFinder {
     seen: HashSet<String>,
     /// The parameters of the lambdas around the expression in hand, in lower case.
     bound: Vec<String>,
+    /// How many subqueries are around it. Their columns are another table's.
+    subqueries: usize,
 }
 
 impl ColumnFinder {
@@ -132,7 +134,8 @@ impl ColumnFinder {
         // `10L` and `1.5BD` are numbers that the parser takes for names.
         let is_number = name.value.starts_with(|c: char| c.is_ascii_digit() || c == '.');
         let is_builtin = name.quote_style.is_none() && (is_number || NILADIC.contains(&&*folded));
-        if !is_builtin && !self.bound.contains(&folded) && self.seen.insert(folded) {
+        let is_foreign = self.subqueries > 0 || self.bound.contains(&folded);
+        if !is_builtin && !is_foreign && self.seen.insert(folded) {
             self.columns.push(name.value.clone());
         }
     }
@@ -140,6 +143,16 @@ impl ColumnFinder {
 
 impl VisitorMut for ColumnFinder {
     type Break = Infallible;
+
+    fn pre_visit_query(&mut self, _: &mut Query) -> ControlFlow<Infallible> {
+        self.subqueries += 1;
+        ControlFlow::Continue(())
+    }
+
+    fn post_visit_query(&mut self, _: &mut Query) -> ControlFlow<Infallible> {
+        self.subqueries -= 1;
+        ControlFlow::Continue(())
+    }
 
     fn pre_visit_expr(&mut self, expr: &mut Expr) -> ControlFlow<Infallible> {
         match expr {
@@ -156,10 +169,6 @@ impl VisitorMut for ColumnFinder {
                     list.args[0] = FunctionArg::Unnamed(FunctionArgExpr::Wildcard);
                 }
             }
-            Expr::InSubquery { expr: tested, .. } => {
-                *expr = Expr::Nested(std::mem::replace(tested, Box::new(null())));
-            }
-            Expr::Subquery(_) | Expr::Exists { .. } => *expr = null(),
             _ => {}
         }
         ControlFlow::Continue(())
@@ -176,8 +185,4 @@ impl VisitorMut for ColumnFinder {
 fn is_call_of(call: &Function, names: &[&str], arguments: usize) -> bool {
     matches!(&call.args, FunctionArguments::List(list) if list.args.len() == arguments)
         && names.contains(&call.name.to_string().to_lowercase().as_str())
-}
-
-fn null() -> Expr {
-    Expr::value(Value::Null)
 }

@@ -24,6 +24,7 @@ pub(crate) fn is_identifier(text: &str) -> bool {
 pub(crate) fn string_literal(text: &str) -> String {
     let escapes =
         [('\\', r"\\"), ('\'', r"\'"), ('\n', r"\n"), ('\r', r"\r"), ('\t', r"\t"), ('\0', r"\0")];
-    let escaped = escapes.iter().fold(text.to_owned(), |text, (c, escape)| text.replace(*c, escape));
+    let escaped =
+        escapes.iter().fold(text.to_owned(), |text, (c, escape)| text.replace(*c, escape));
     format!("'{escaped}'")
 }

@@ -38,7 +38,8 @@ pub(crate) fn query(text: &str) -> Result<SqlText, String> {
 }
 
 pub(crate) fn without_final_semicolon(text: &str) -> &str {
-    let final_one = code(text).fold(None, |run, token| run.or(Some(token)).filter(|_| token.is(";")));
+    let final_one =
+        code(text).fold(None, |run, token| run.or(Some(token)).filter(|_| token.is(";")));
     text[..final_one.map_or(text.len(), |token| token.span.start)].trim()
 }
 

@@ -15,9 +15,9 @@ pub(crate) fn parse(text: &str) -> Result<Node, Problem> {
     let events = Parser::new_from_str_with_options(body, options).map(|event| match event {
         Ok((event, span)) => {
             let range = span.byte_range().unwrap_or_default();
-            let header = event.scalar().and_then(|(_, style)| {
-                Some(style.block_syntax()?.header_byte_range(&span)?.start)
-            });
+            let header = event
+                .scalar()
+                .and_then(|(_, style)| Some(style.block_syntax()?.header_byte_range(&span)?.start));
             Ok((event, Span::new(skipped + header.unwrap_or(range.start), skipped + range.end)))
         }
         Err(error) => Err(syntax_error(&error, text, skipped)),
@@ -115,7 +115,10 @@ impl<'a, I: Iterator<Item = Located<'a>>> Builder<'a, I> {
 
     fn alias(&mut self, anchor_id: usize, span: Span, depth: usize) -> Result<Node, Problem> {
         let Some(anchored) = self.anchored.get(&anchor_id) else {
-            return Err(Problem::error(span, "this alias lies inside the value that it stands for"));
+            return Err(Problem::error(
+                span,
+                "this alias lies inside the value that it stands for",
+            ));
         };
         self.expansion += anchored.bytes;
         if self.expansion > limits::EXPANSION_BYTES {
@@ -176,7 +179,12 @@ impl<'a, I: Iterator<Item = Located<'a>>> Builder<'a, I> {
             let list = if name.is_bare && name.text == "<<" { &mut merges } else { &mut entries };
             self.pass(':');
             let value = self.node(depth)?;
-            list.push(Entry { key: name.text.clone(), key_span: key.span, value, is_merged: false });
+            list.push(Entry {
+                key: name.text.clone(),
+                key_span: key.span,
+                value,
+                is_merged: false,
+            });
         };
         merge(&mut entries, &merges)?;
         let span = Span::new(opening.start, end);

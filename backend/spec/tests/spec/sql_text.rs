@@ -49,7 +49,10 @@ fn columns_are_told_from_other_names() {
         ("forall(levels, x -> x.cm > floor_cm) and x > 0", vec!["levels", "floor_cm", "x"]),
         ("aggregate(xs, 0, (sum, x) -> sum + x) > 0", vec!["xs"]),
         ("timestampdiff(DAY, a, b) > datediff(day, c)", vec!["a", "b", "day", "c"]),
-        ("extract(year from at) > 10L and who = current_user and n < 1.5BD", vec!["at", "who", "n"]),
+        (
+            "extract(year from at) > 10L and who = current_user and n < 1.5BD",
+            vec!["at", "who", "n"],
+        ),
         ("day <= current_date + interval 1 day", vec!["day"]),
         ("day > date '2020-01-01' and kind in ('a', \"b\")", vec!["day", "kind"]),
         ("raw:site.name::string is not null", vec!["raw"]),

@@ -69,12 +69,25 @@ fn nesting_stops_at_64() {
 fn any_type() -> impl Strategy<Value = DataType> {
     use DataType::*;
     let plain = vec![
-        Boolean, TinyInt, SmallInt, Int, BigInt, Float, Double, String, Binary, Date, Timestamp,
-        TimestampNtz, Variant, Void,
+        Boolean,
+        TinyInt,
+        SmallInt,
+        Int,
+        BigInt,
+        Float,
+        Double,
+        String,
+        Binary,
+        Date,
+        Timestamp,
+        TimestampNtz,
+        Variant,
+        Void,
     ];
     let leaf = prop_oneof![
         prop::sample::select(plain),
-        (1..=38u8, 0..=38u8).prop_map(|(precision, s)| Decimal { precision, scale: s.min(precision) }),
+        (1..=38u8, 0..=38u8)
+            .prop_map(|(precision, s)| Decimal { precision, scale: s.min(precision) }),
         (1..70_000u32).prop_map(Char),
         (1..70_000u32).prop_map(Varchar),
     ];
