@@ -1,0 +1,154 @@
+//! The app's addresses, and the state that lives in their query strings.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use leptos::prelude::*;
+use leptos_router::NavigateOptions;
+use leptos_router::hooks::{use_location, use_navigate};
+use leptos_router::location::{Location, Url};
+use polder_api::{EnvironmentId, PlanId, ProjectId, ProposalId, TaskId};
+use web_sys::UrlSearchParams;
+
+pub const PROJECTS: &str = "/";
+pub const NEW_PROJECT: &str = "/projects/new";
+pub const TASKS: &str = "/tasks";
+pub const AUDIT: &str = "/audit";
+/// The server's own page, outside this app.
+pub const API_REFERENCE: &str = "/api/docs/";
+
+/// The query parameter that says which part of a list is shown.
+pub const CURSOR: &str = "cursor";
+
+pub fn project(id: ProjectId) -> String {
+    format!("/projects/{id}")
+}
+
+pub fn project_settings(id: ProjectId) -> String {
+    format!("/projects/{id}/settings")
+}
+
+pub fn new_environment(project: ProjectId) -> String {
+    format!("/projects/{project}/environments/new")
+}
+
+pub fn environment(id: EnvironmentId) -> String {
+    format!("/environments/{id}")
+}
+
+pub fn drift(id: EnvironmentId) -> String {
+    format!("/environments/{id}/drift")
+}
+
+pub fn plans(id: EnvironmentId) -> String {
+    format!("/environments/{id}/plans")
+}
+
+pub fn proposals(id: EnvironmentId) -> String {
+    format!("/environments/{id}/proposals")
+}
+
+pub fn environment_settings(id: EnvironmentId) -> String {
+    format!("/environments/{id}/settings")
+}
+
+pub fn import(id: EnvironmentId) -> String {
+    format!("{}?import=schema", proposals(id))
+}
+
+pub fn findings_of(environment: EnvironmentId, object: &str) -> String {
+    format!("{}?object={}", drift(environment), Url::escape(object))
+}
+
+pub fn history(environment: EnvironmentId, table: &str) -> String {
+    format!("/environments/{environment}/history?table={}", Url::escape(table))
+}
+
+pub fn plan(environment: EnvironmentId, id: PlanId) -> String {
+    format!("{}/{id}", plans(environment))
+}
+
+pub fn proposal(environment: EnvironmentId, id: ProposalId) -> String {
+    format!("{}/{id}", proposals(environment))
+}
+
+/// The plan or proposal that a task or an audit event is about.
+pub fn subject(
+    environment: Option<EnvironmentId>,
+    its_plan: Option<PlanId>,
+    its_proposal: Option<ProposalId>,
+) -> Option<String> {
+    let environment = environment?;
+    its_plan.map(|id| plan(environment, id)).or(its_proposal.map(|id| proposal(environment, id)))
+}
+
+pub fn task(id: TaskId) -> String {
+    format!("{TASKS}/{id}")
+}
+
+pub fn audit_of(plan: PlanId) -> String {
+    format!("{AUDIT}?plan={plan}")
+}
+
+/// One parameter of the current address's query string.
+pub struct Parameter<T: Send + Sync + 'static> {
+    name: &'static str,
+    value: Memo<Option<T>>,
+    path: Memo<String>,
+    query: Memo<String>,
+}
+
+impl<T: FromStr + Display + Clone + PartialEq + Send + Sync> Parameter<T> {
+    pub fn new(name: &'static str) -> Self {
+        let Location { pathname: path, search: query, .. } = use_location();
+        let value = Memo::new(move |_| {
+            parse(query).get(name).filter(|text| !text.is_empty())?.parse().ok()
+        });
+        Self { name, value, path, query }
+    }
+
+    /// `None` too when the address holds something that is no `T`.
+    pub fn get(self) -> Option<T> {
+        self.value.get()
+    }
+
+    /// The current address with this value. A list starts over, since a cursor holds for one filter only.
+    pub fn href(self, value: Option<T>) -> String {
+        let query = parse(self.query);
+        query.delete(CURSOR);
+        match value {
+            Some(value) => query.set(self.name, &value.to_string()),
+            None => query.delete(self.name),
+        }
+        format!("{}?{}", self.path.get(), String::from(query.to_string()))
+            .trim_end_matches('?')
+            .to_owned()
+    }
+
+    /// Changes the address without adding to the browser's history.
+    pub fn setter(self) -> impl Fn(Option<T>) + Clone {
+        let navigate = use_navigate();
+        move |value| {
+            let options = NavigateOptions {
+                replace: true,
+                scroll: false,
+                resolve: false,
+                ..Default::default()
+            };
+            navigate(&untrack(|| self.href(value)), options);
+        }
+    }
+}
+
+impl<T: Send + Sync> Clone for Parameter<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: Send + Sync> Copy for Parameter<T> {}
+
+/// The router's own map decodes each value twice, which would change a name that holds a `%`.
+fn parse(query: Memo<String>) -> UrlSearchParams {
+    UrlSearchParams::new_with_str(&query.read()).expect("every text is a query string")
+}

@@ -1,0 +1,72 @@
+use leptos::prelude::*;
+use leptos_router::components::{FlatRoutes, Redirect, Route, Router};
+use leptos_router::hooks::use_params_map;
+use leptos_router::path;
+use std::str::FromStr;
+
+use crate::client::{self, Visitor};
+use crate::components::{Loaded, Toaster};
+use crate::pages;
+use crate::remote::Remote;
+use crate::shell::Shell;
+
+/// Signing in happens at the address that was asked for, so a link still leads there afterwards.
+#[component]
+pub fn App() -> impl IntoView {
+    let visitor = Remote::new(client::visitor);
+    let entrance = move |who: Memo<Visitor>| {
+        move || match who.get() {
+            Visitor::First => pages::setup(),
+            Visitor::SignedOut => pages::sign_in(),
+            Visitor::SignedIn(session) => view! {
+                <Shell session outage=visitor.outage()>
+                    <Pages />
+                </Shell>
+            }
+            .into_any(),
+        }
+    };
+    view! {
+        <Router>
+            <Loaded remote=visitor children=entrance />
+            <Toaster />
+        </Router>
+    }
+}
+
+/// The counterpart of the functions in [`crate::address`].
+#[component]
+fn Pages() -> impl IntoView {
+    view! {
+        <FlatRoutes fallback=pages::not_found>
+            <Route path=path!("/") view=pages::projects />
+            <Route path=path!("/setup") view=|| view! { <Redirect path="/" /> } />
+            <Route path=path!("/projects/new") view=pages::new_project />
+            <Route path=path!("/projects/:id") view=|| by_id(pages::project) />
+            <Route path=path!("/projects/:id/settings") view=|| by_id(pages::project_settings) />
+            <Route
+                path=path!("/projects/:id/environments/new")
+                view=|| by_id(pages::new_environment)
+            />
+            <Route path=path!("/environments/:id/history") view=|| by_id(pages::history) />
+            <Route path=path!("/environments/:environment/plans/:id") view=|| by_id(pages::plan) />
+            <Route
+                path=path!("/environments/:environment/proposals/:id")
+                view=|| by_id(pages::proposal)
+            />
+            <Route path=path!("/environments/:id/:tab?") view=|| by_id(pages::environment) />
+            <Route path=path!("/tasks") view=pages::tasks />
+            <Route path=path!("/tasks/:id") view=|| by_id(pages::task) />
+            <Route path=path!("/audit") view=pages::audit />
+        </FlatRoutes>
+    }
+}
+
+/// Builds a page afresh for each `:id`, so that pages need not expect theirs to change.
+fn by_id<Id: FromStr + Copy + PartialEq + Send + Sync + 'static>(
+    page: fn(Id) -> AnyView,
+) -> impl IntoView {
+    let params = use_params_map();
+    let id = Memo::new(move |_| params.read().get_str("id")?.parse().ok());
+    move || id.get().map_or_else(pages::not_found, |id| untrack(|| page(id)))
+}

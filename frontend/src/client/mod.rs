@@ -1,0 +1,9 @@
+//! The REST API as typed functions: [`queries`] read, and [`commands`] change something.
+
+mod commands;
+mod http;
+mod queries;
+
+pub use commands::*;
+pub use http::Failure;
+pub use queries::*;

@@ -1,0 +1,89 @@
+use icondata_lu as lu;
+use leptos::prelude::*;
+use polder_api::{DiffLine, Difference, FileDiff, Hunk, LineKind};
+
+use super::Icon;
+
+/// What an apply does to an object: what is live goes, and what is declared comes.
+#[component]
+pub fn Differences(object: String, differences: Vec<Difference>) -> impl IntoView {
+    let rows = differences.into_iter().flat_map(|Difference { label, declared, live, .. }| {
+        let sides = [(LineKind::Removed, live), (LineKind::Added, declared)];
+        sides.into_iter().filter_map(move |(kind, text)| {
+            let text = text?;
+            Some(view! {
+                <tr class=class(
+                    kind,
+                )>
+                    {sign(kind)} <th scope="row">{label.clone()}</th> <td class="text">{text}</td>
+                </tr>
+            })
+        })
+    });
+    view! {
+        <table class="diff" aria-label=format!("Changes to {object}")>
+            <tbody>{rows.collect_view()}</tbody>
+        </table>
+    }
+}
+
+/// One file of a patch.
+#[component]
+pub fn FileChanges(file: FileDiff) -> impl IntoView {
+    let FileDiff { path, is_new, added, removed, hunks } = file;
+    let hunks = hunks.into_iter().map(
+        |Hunk { lines }| view! { <tbody>{lines.into_iter().map(line).collect_view()}</tbody> },
+    );
+    view! {
+        <details class="card" open>
+            <summary>
+                <Icon glyph=lu::LuChevronRight />
+                <code class="grow">{path.clone()}</code>
+                {is_new.then(|| view! { <span class="chip">"New file"</span> })}
+                <span class="diff-count" data-tone="good">
+                    "+"
+                    {added}
+                </span>
+                <span class="diff-count" data-tone="danger">
+                    "−"
+                    {removed}
+                </span>
+            </summary>
+            <table class="diff" aria-label=format!("Changes to {path}")>
+                {hunks.collect_view()}
+            </table>
+        </details>
+    }
+}
+
+fn line(line: DiffLine) -> impl IntoView {
+    view! {
+        <tr class=class(line.kind)>
+            <td class="line-number">{line.old_number}</td>
+            <td class="line-number">{line.new_number}</td>
+            {sign(line.kind)}
+            <td class="text">{line.text}</td>
+        </tr>
+    }
+}
+
+fn class(kind: LineKind) -> &'static str {
+    match kind {
+        LineKind::Context => "context",
+        LineKind::Added => "added",
+        LineKind::Removed => "removed",
+    }
+}
+
+fn sign(kind: LineKind) -> impl IntoView {
+    let (sign, word) = match kind {
+        LineKind::Context => ("", None),
+        LineKind::Added => ("+", Some("Added")),
+        LineKind::Removed => ("−", Some("Removed")),
+    };
+    view! {
+        <td class="sign" aria-label=word>
+            {sign}
+        </td>
+    }
+}

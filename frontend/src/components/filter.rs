@@ -1,0 +1,160 @@
+//! Controls that narrow a list. Each keeps its value in one parameter of the address.
+
+use std::fmt::Display;
+use std::str::FromStr;
+use std::time::Duration;
+
+use chrono::NaiveDate;
+use icondata_lu as lu;
+use leptos::prelude::*;
+use polder_api::{EnvironmentId, ProjectId};
+
+use super::{Empty, Icon, LinkButton};
+use crate::address::Parameter;
+use crate::directory::Directory;
+use crate::remote::Payload;
+
+const TYPING_PAUSE: Duration = Duration::from_millis(200);
+
+/// A few choices side by side, after one for "All".
+#[component]
+pub fn Segments<T: Payload + FromStr + Display>(
+    label: &'static str,
+    parameter: Parameter<T>,
+    #[prop(into)] choices: Signal<Vec<(T, String)>>,
+) -> impl IntoView {
+    let choices = Memo::new(move |_| choices.get());
+    let segment = move |(value, text): (Option<T>, String)| {
+        let chosen = value.clone();
+        let current = move || (parameter.get() == chosen).then_some("true");
+        view! {
+            <a href=move || parameter.href(value.clone()) aria-current=current data-noscroll>
+                {text}
+            </a>
+        }
+    };
+    let segments = move || {
+        let choices = choices.get().into_iter().map(|(value, text)| (Some(value), text));
+        [(None, "All".to_owned())].into_iter().chain(choices).map(segment).collect_view()
+    };
+    view! {
+        <nav class="segments" aria-label=label>
+            {segments}
+        </nav>
+    }
+}
+
+#[component]
+pub fn SelectFilter<T: Payload + FromStr + Display>(
+    label: &'static str,
+    /// The choice that filters nothing out.
+    any: &'static str,
+    parameter: Parameter<T>,
+    #[prop(into)] choices: Signal<Vec<(T, String)>>,
+) -> impl IntoView {
+    let choices = Memo::new(move |_| choices.get());
+    let set = parameter.setter();
+    let option = move |(value, text): (T, String)| {
+        view! {
+            <option
+                value=value.to_string()
+                prop:selected=move || parameter.get().as_ref() == Some(&value)
+            >
+                {text}
+            </option>
+        }
+    };
+    view! {
+        <select
+            aria-label=label
+            on:change=move |event| set(event_target_value(&event).parse().ok())
+        >
+            <option value="" prop:selected=move || parameter.get().is_none()>
+                {any}
+            </option>
+            {move || choices.get().into_iter().map(option).collect_view()}
+        </select>
+    }
+}
+
+#[component]
+pub fn PlaceFilters(
+    project: Parameter<ProjectId>,
+    environment: Parameter<EnvironmentId>,
+) -> impl IntoView {
+    let directory = Directory::current();
+    let projects = Signal::derive(move || directory.project_choices());
+    let environments = Signal::derive(move || directory.environment_choices());
+    view! {
+        <SelectFilter label="Project" any="Any project" parameter=project choices=projects />
+        <SelectFilter
+            label="Environment"
+            any="Any environment"
+            parameter=environment
+            choices=environments
+        />
+    }
+}
+
+/// Stands in for a list that the filters have left empty.
+#[component]
+pub fn NoMatch(#[prop(into)] clear: String) -> impl IntoView {
+    view! {
+        <Empty glyph=lu::LuSearchX title="Nothing matches" text="Try fewer filters.">
+            <LinkButton label="Clear the filters" href=clear />
+        </Empty>
+    }
+}
+
+#[component]
+pub fn SearchFilter(label: &'static str, parameter: Parameter<String>) -> impl IntoView {
+    let set = parameter.setter();
+    let mut search =
+        debounce(TYPING_PAUSE, move |text: String| set(Some(text).filter(|text| !text.is_empty())));
+    view! {
+        <div class="search">
+            <Icon glyph=lu::LuSearch />
+            <input
+                type="search"
+                aria-label=label
+                placeholder=label
+                // The attribute, unlike the property, leaves alone what has been typed since.
+                value=move || parameter.get()
+                on:input=move |event| search(event_target_value(&event))
+            />
+        </div>
+    }
+}
+
+#[component]
+pub fn DateFilter(label: &'static str, parameter: Parameter<NaiveDate>) -> impl IntoView {
+    let set = parameter.setter();
+    view! {
+        <label class="date-filter">
+            {label}
+            <input
+                type="date"
+                value=move || parameter.get().map(|date| date.to_string())
+                on:change=move |event| set(event_target_value(&event).parse().ok())
+            />
+        </label>
+    }
+}
+
+/// A filter that a link set, which can only be taken off.
+#[component]
+pub fn FilterChip<T: Payload + FromStr + Display>(
+    parameter: Parameter<T>,
+    text: fn(T) -> String,
+) -> impl IntoView {
+    move || {
+        parameter.get().map(|value| {
+            view! {
+                <a class="button filter-chip" href=parameter.href(None) title="Remove this filter">
+                    <span class="clip">{text(value)}</span>
+                    <Icon glyph=lu::LuX />
+                </a>
+            }
+        })
+    }
+}

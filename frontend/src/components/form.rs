@@ -1,0 +1,193 @@
+use leptos::ev::SubmitEvent;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{FormData, HtmlElement};
+
+use super::button::busy_icon;
+use super::{Emphasis, Notice, Tone};
+use crate::command::{Command, Outcome};
+
+/// What a form held when it was sent, by the names of its fields.
+#[derive(Clone)]
+pub struct Entries(FormData);
+
+impl Entries {
+    /// Exactly as typed, for passwords.
+    pub fn verbatim(&self, name: &str) -> String {
+        self.0.get(name).as_string().unwrap_or_default()
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        self.verbatim(name).trim().to_owned()
+    }
+
+    pub fn optional(&self, name: &str) -> Option<String> {
+        Some(self.text(name)).filter(|text| !text.is_empty())
+    }
+
+    pub fn is_checked(&self, name: &str) -> bool {
+        self.0.has(name)
+    }
+}
+
+/// The browser keeps what is typed, so a refusal shows the server's message and loses nothing.
+#[component]
+pub fn Form<F: Future<Output = Outcome> + 'static>(
+    /// The text of the submit button.
+    label: &'static str,
+    submit: impl Fn(Entries) -> F + Send + Sync + 'static,
+    #[prop(default = Emphasis::Primary)] emphasis: Emphasis,
+    /// Where "Cancel" leads.
+    #[prop(optional, into)]
+    cancel: Option<String>,
+    children: Children,
+) -> impl IntoView {
+    form(label, Command::new(submit), emphasis, cancel, children)
+}
+
+/// A labelled input.
+#[component]
+pub fn Field(
+    label: &'static str,
+    name: &'static str,
+    #[prop(default = "text")] kind: &'static str,
+    #[prop(optional, into)] value: String,
+    #[prop(optional, into)] hint: Option<String>,
+    #[prop(optional)] placeholder: Option<&'static str>,
+    #[prop(default = "off")] autocomplete: &'static str,
+    /// Values to suggest. Any other may still be typed.
+    #[prop(optional, into)]
+    suggestions: Option<Signal<Vec<String>>>,
+    #[prop(optional)] optional: bool,
+    /// For paths, addresses and other text that a machine reads.
+    #[prop(optional)]
+    code: bool,
+) -> impl IntoView {
+    let list = suggestions.map(|_| format!("{name}-suggestions"));
+    let option = |value| view! { <option value=value></option> };
+    let suggestions = move || suggestions.get().into_iter().flatten().map(option).collect_view();
+    view! {
+        <div class="field">
+            <div class="inline">
+                <label for=name>{label}</label>
+                {optional.then(|| view! { <span class="muted">"Optional"</span> })}
+            </div>
+            <input
+                id=name
+                name=name
+                type=kind
+                class:code=code
+                value=value
+                placeholder=placeholder
+                autocomplete=autocomplete
+                spellcheck="false"
+                step=(kind == "datetime-local").then_some("1")
+                required=!optional
+                list=list.clone()
+                aria-describedby=hint.is_some().then(|| hint_id(name))
+            />
+            {list.map(|id| view! { <datalist id=id>{suggestions}</datalist> })}
+            {hint
+                .map(|hint| {
+                    view! {
+                        <p class="hint" id=hint_id(name)>
+                            {hint}
+                        </p>
+                    }
+                })}
+        </div>
+    }
+}
+
+#[component]
+pub fn Checkbox(
+    #[prop(into)] label: String,
+    name: &'static str,
+    hint: &'static str,
+    #[prop(optional)] checked: bool,
+    #[prop(optional)] required: bool,
+) -> impl IntoView {
+    view! {
+        <div class="checkbox">
+            <input
+                id=name
+                name=name
+                type="checkbox"
+                checked=checked
+                required=required
+                aria-describedby=hint_id(name)
+            />
+            <label for=name>{label}</label>
+            <p class="hint" id=hint_id(name)>
+                {hint}
+            </p>
+        </div>
+    }
+}
+
+fn hint_id(name: &str) -> String {
+    format!("{name}-hint")
+}
+
+/// Fields are named as the API names them, without the objects that they lie in.
+fn focus_field(path: &str) -> Option<()> {
+    let field = document().get_element_by_id(path.rsplit('.').next()?)?;
+    field.dyn_ref::<HtmlElement>()?.focus().ok()
+}
+
+/// Apart from [`Form`] so that it is compiled once, not once for each closure.
+fn form(
+    label: &'static str,
+    command: Command<Entries>,
+    emphasis: Emphasis,
+    cancel: Option<String>,
+    children: Children,
+) -> AnyView {
+    let busy = command.busy();
+    let refusal = RwSignal::new(None::<String>);
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        if let Ok(entries) = FormData::new_with_form(&event_target(&event)) {
+            refusal.set(None);
+            command.run(Entries(entries), move |failure| {
+                failure.field.as_deref().map(focus_field);
+                refusal.try_set(Some(failure.message));
+            });
+        }
+    };
+    view! {
+        <form class="form" on:submit=submit>
+            {children()}
+            {move || {
+                refusal
+                    .get()
+                    .map(|title| {
+                        view! {
+                            <div role="alert">
+                                <Notice tone=Tone::Danger title />
+                            </div>
+                        }
+                    })
+            }}
+            <div class="actions">
+                <button
+                    type="submit"
+                    class=emphasis.class()
+                    aria-busy=move || busy.get().then_some("true")
+                >
+                    {busy_icon(busy, None)}
+                    {label}
+                </button>
+                {cancel
+                    .map(|href| {
+                        view! {
+                            <a class="button quiet" href=href data-noscroll>
+                                "Cancel"
+                            </a>
+                        }
+                    })}
+            </div>
+        </form>
+    }
+    .into_any()
+}

@@ -1,0 +1,33 @@
+//! The parts that pages are made of. Each has its styles in `assets/styles`.
+
+mod badge;
+mod button;
+mod code;
+mod dialog;
+mod diff;
+mod filter;
+mod form;
+mod icon;
+mod loaded;
+mod notice;
+mod page;
+mod task;
+mod toast;
+mod values;
+
+pub use badge::{Badge, Look, Mark, Status, Tally, Tone};
+pub use button::{Button, CopyButton, Emphasis, LinkButton};
+pub use code::{SourceProblem, Sql};
+pub use dialog::Dialog;
+pub use diff::{Differences, FileChanges};
+pub use filter::{
+    DateFilter, FilterChip, NoMatch, PlaceFilters, SearchFilter, Segments, SelectFilter,
+};
+pub use form::{Checkbox, Entries, Field, Form};
+pub use icon::{Glyph, Icon};
+pub use loaded::{Each, Listing, Loaded, table};
+pub use notice::{Empty, Notes, Notice};
+pub use page::{Crumb, Fact, Page, Section, Tab, Tabs, set_title};
+pub use task::{TaskDuration, TaskNotice, TaskPanel};
+pub use toast::{Toast, Toaster};
+pub use values::{Byline, Commit, Hash, ObjectName, Time};

@@ -1,0 +1,200 @@
+use std::time::Duration;
+
+use futures::channel::oneshot;
+use icondata_lu as lu;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use polder_api::{LogLine, Progress, Task, TaskId, TaskState};
+
+use super::{Button, Emphasis, Icon, LinkButton, Notice, Status, Tone};
+use crate::client::{self, Pace};
+use crate::command::Next;
+use crate::{address, clock, looks, remote, words};
+
+/// A task with its progress and its live log. Nothing is shown while there is no task.
+#[component]
+pub fn TaskPanel(
+    #[prop(into)] task: Signal<Option<Task>>,
+    /// Whether the log starts open even if the task has succeeded.
+    #[prop(optional)]
+    open: bool,
+) -> impl IntoView {
+    per_task(task, move |task| {
+        let Task { id, kind, state: first_state, .. } = task.get_untracked();
+        let state = Memo::new(move |_| task.read().state);
+        let name = format!("{} log", looks::task_name(kind));
+        view! {
+            <div class="task-panel">
+                <details class="card" open=open || first_state != TaskState::Succeeded>
+                    <summary>
+                        <Icon glyph=lu::LuChevronRight />
+                        <strong>{name.clone()}</strong>
+                        {move || view! { <Status look=state.get() /> }}
+                        <span class="muted">
+                            {move || view! { <TaskDuration task=task.get() /> }}
+                        </span>
+                    </summary>
+                    <Log id name />
+                </details>
+                <Show when=move || !state.get().is_finished()>
+                    <div class="actions">
+                        <ProgressBar task />
+                        <CancelButton task />
+                    </div>
+                </Show>
+            </div>
+        }
+    })
+}
+
+/// For a task that a page mentions in passing: says that it is under way, or why it failed.
+#[component]
+pub fn TaskNotice(
+    #[prop(into)] task: Signal<Option<Task>>,
+    running: &'static str,
+    failed: &'static str,
+) -> impl IntoView {
+    per_task(task, move |task| {
+        let log = address::task(task.read_untracked().id);
+        let state = Memo::new(move |_| {
+            (task.read().state.is_finished(), task.read().state == TaskState::Failed)
+        });
+        move || {
+            let href = log.clone();
+            let log =
+                move || view! { <LinkButton label="View log" href emphasis=Emphasis::Quiet /> };
+            match state.get() {
+                (false, _) => {
+                    let actions = move || {
+                        view! {
+                            <ProgressBar task />
+                            {log()}
+                            <CancelButton task />
+                        }
+                    };
+                    view! { <Notice tone=Tone::Accent glyph=lu::LuLoaderCircle title=running actions /> }.into_any()
+                }
+                (true, true) => {
+                    let cause = task.read_untracked().error.clone();
+                    view! {
+                        <Notice tone=Tone::Danger title=failed actions=log>
+                            {cause}
+                        </Notice>
+                    }
+                    .into_any()
+                }
+                (true, false) => ().into_any(),
+            }
+        }
+    })
+}
+
+#[component]
+fn CancelButton(task: Memo<Task>) -> impl IntoView {
+    let id = task.read_untracked().id;
+    let unavailable = Signal::derive(move || {
+        task.read()
+            .cancel_requested
+            .then(|| "It is cancelled, and stops at the next safe point.".to_owned())
+    });
+    view! {
+        <Button
+            label="Cancel"
+            unavailable
+            run=move || async move { client::cancel(id).await.map(|_| Next::Stay) }
+        />
+    }
+}
+
+/// How long a finished task ran.
+#[component]
+pub fn TaskDuration(task: Task) -> impl IntoView {
+    task.started_at.zip(task.finished_at).map(|(start, end)| {
+        let length = end - start;
+        view! { <span title=format!("{} ms", length.num_milliseconds())>{words::duration(length)}</span> }
+    })
+}
+
+/// Builds the view once for each task, and lets it follow that task's progress.
+fn per_task<V: IntoView + 'static>(
+    task: Signal<Option<Task>>,
+    view: impl Fn(Memo<Task>) -> V + Send + 'static,
+) -> impl IntoView {
+    let id = Memo::new(move |_| task.read().as_ref().map(|task| task.id));
+    move || {
+        id.get()?;
+        let first = task.get_untracked()?;
+        Some(untrack(|| view(Memo::new(move |_| task.get().unwrap_or_else(|| first.clone())))))
+    }
+}
+
+#[component]
+fn ProgressBar(task: Memo<Task>) -> impl IntoView {
+    move || {
+        task.read().progress.map(|Progress { done, total }| {
+            view! {
+                <span class="muted">{format!("{done} of {total}")}</span>
+                <progress aria-label="Progress" max=total value=done></progress>
+            }
+        })
+    }
+}
+
+#[component]
+fn Log(id: TaskId, name: String) -> impl IntoView {
+    let lines = RwSignal::new(Vec::<LogLine>::new());
+    let remark = RwSignal::new(Some("Loading…".to_owned()));
+    spawn_local(follow_log(id, lines, remark));
+    let line = move |index: usize| {
+        let LogLine { at, text } = lines.read_untracked()[index].clone();
+        view! {
+            <p>
+                <time title=at.to_rfc3339()>{clock::time_of_day(at)}</time>
+                <span>{text}</span>
+            </p>
+        }
+    };
+    view! {
+        <div class="log" role="log" aria-label=name tabindex="0">
+            <div>
+                <For each=move || 0..lines.read().len() key=|index| *index children=line />
+                {move || remark.get().map(|remark| view! { <p class="muted">{remark}</p> })}
+            </div>
+        </div>
+    }
+}
+
+/// Ends when the log is complete, or no longer on screen.
+async fn follow_log(id: TaskId, lines: RwSignal<Vec<LogLine>>, remark: RwSignal<Option<String>>) {
+    let mut after = None;
+    loop {
+        let answer = client::task_log(id, after).fetch().await;
+        if lines.is_disposed() {
+            return;
+        }
+        let pace = match answer {
+            Ok(log) => {
+                lines.write().extend(log.lines);
+                let silence =
+                    if log.complete { "Nothing was logged." } else { "Waiting for a worker…" };
+                remark.set(lines.read_untracked().is_empty().then(|| silence.into()));
+                if log.complete {
+                    return;
+                }
+                after = Some(log.cursor);
+                Pace::Live
+            }
+            Err(failure) => {
+                remark.set(Some(failure.message));
+                Pace::Steady
+            }
+        };
+        sleep(remote::interval(pace)).await;
+    }
+}
+
+async fn sleep(length: Duration) {
+    let (wake, woken) = oneshot::channel::<()>();
+    set_timeout(move || drop(wake), length);
+    woken.await.ok();
+}

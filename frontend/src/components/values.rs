@@ -1,0 +1,68 @@
+use chrono::{DateTime, SecondsFormat, Utc};
+use leptos::prelude::*;
+use polder_api::{RevisionSummary, Stamp};
+
+use crate::{clock, words};
+
+/// "5 minutes ago", kept current, with the exact local and UTC time on hover.
+#[component]
+pub fn Time(at: DateTime<Utc>) -> impl IntoView {
+    let utc = at.to_rfc3339_opts(SecondsFormat::Secs, true);
+    let exact = format!("{}\n{utc}", clock::local_text(at));
+    let relative = Memo::new(move |_| words::relative(at - clock::now()));
+    view! {
+        <time datetime=utc title=exact>
+            {relative}
+        </time>
+    }
+}
+
+/// "Admin approved 5 minutes ago".
+#[component]
+pub fn Byline(stamp: Stamp, verb: &'static str) -> impl IntoView {
+    view! {
+        <span>
+            <b>{stamp.by.name}</b>
+            " "
+            {verb}
+            " "
+            <Time at=stamp.at />
+        </span>
+    }
+}
+
+/// A commit's short id and its subject.
+#[component]
+pub fn Commit(revision: RevisionSummary) -> impl IntoView {
+    view! {
+        <span class="commit">
+            <Hash of=revision.commit />
+            <span class="clip" title=revision.subject.clone()>
+                {revision.subject.clone()}
+            </span>
+        </span>
+    }
+}
+
+/// `catalog.schema.table`, with the part that tells it from its neighbours in front.
+#[component]
+pub fn ObjectName(name: String) -> impl IntoView {
+    let (parents, own) = name.split_at(name.rfind('.').map_or(0, |dot| dot + 1));
+    view! {
+        <span class="object-name">
+            <span class="muted">{parents.to_owned()}</span>
+            {own.to_owned()}
+        </span>
+    }
+}
+
+/// The first characters of a commit or another hash, with all of it on hover.
+#[component]
+pub fn Hash(#[prop(into)] of: String) -> impl IntoView {
+    let short: String = of.chars().take(7).collect();
+    view! {
+        <code class="chip" title=of>
+            {short}
+        </code>
+    }
+}

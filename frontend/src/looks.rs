@@ -1,0 +1,146 @@
+//! The word, icon and colour of every state that the API has.
+
+use icondata_lu::*;
+use polder_api::*;
+
+use crate::components::Look;
+use crate::components::Tone::{Accent, Danger, Good, Neutral, Warning};
+
+impl From<Risk> for Look {
+    fn from(risk: Risk) -> Self {
+        match risk {
+            Risk::Meta => Self::new(Neutral, LuTag, "Metadata"),
+            Risk::Feature => Self::new(Warning, LuToggleRight, "Feature"),
+            Risk::Rewrite => Self::new(Warning, LuRefreshCw, "Rewrite"),
+            Risk::Destructive => Self::new(Danger, LuTrash2, "Destructive"),
+        }
+    }
+}
+
+impl From<PlanStatus> for Look {
+    fn from(status: PlanStatus) -> Self {
+        match status {
+            PlanStatus::Planning => Self::new(Accent, LuLoaderCircle, "Planning"),
+            PlanStatus::PlanningFailed => Self::new(Danger, LuCircleX, "Planning failed"),
+            PlanStatus::Empty => Self::new(Neutral, LuCircleCheck, "No changes"),
+            PlanStatus::AwaitingApproval => Self::new(Accent, LuCircleDot, "Awaiting approval"),
+            PlanStatus::Approved => Self::new(Accent, LuCircleCheck, "Approved"),
+            PlanStatus::Applying => Self::new(Accent, LuLoaderCircle, "Applying"),
+            PlanStatus::Applied => Self::new(Good, LuCircleCheck, "Applied"),
+            PlanStatus::ApplyFailed => Self::new(Danger, LuCircleX, "Apply failed"),
+            PlanStatus::Stale => Self::new(Warning, LuClockAlert, "Stale"),
+            PlanStatus::Discarded => Self::new(Neutral, LuCircleSlash, "Discarded"),
+        }
+    }
+}
+
+impl From<StepStatus> for Look {
+    fn from(status: StepStatus) -> Self {
+        match status {
+            StepStatus::Running => Self::new(Accent, LuLoaderCircle, "Running"),
+            StepStatus::Done => Self::new(Good, LuCircleCheck, "Done"),
+            StepStatus::Skipped => Self::new(Neutral, LuCircleCheck, "Already held"),
+            StepStatus::Failed => Self::new(Danger, LuCircleX, "Failed"),
+        }
+    }
+}
+
+impl From<ObjectState> for Look {
+    fn from(state: ObjectState) -> Self {
+        match state {
+            ObjectState::InSync => Self::new(Good, LuCircleCheck, "In sync"),
+            ObjectState::Pending => Self::new(Accent, LuCircleArrowRight, "Pending"),
+            ObjectState::Drifted => Self::new(Warning, LuTriangleAlert, "Drifted"),
+            ObjectState::Unmanaged => Self::new(Neutral, LuCircleDashed, "Unmanaged"),
+            ObjectState::NotRead => Self::new(Danger, LuEyeOff, "Not read"),
+        }
+    }
+}
+
+impl From<Origin> for Look {
+    fn from(origin: Origin) -> Self {
+        match origin {
+            Origin::Drift => Self::new(Warning, LuTriangleAlert, "Drift"),
+            Origin::Pending => ObjectState::Pending.into(),
+            Origin::Both => Self::new(Danger, LuSplit, "Both changed"),
+        }
+    }
+}
+
+impl From<ProposalStatus> for Look {
+    fn from(status: ProposalStatus) -> Self {
+        match status {
+            ProposalStatus::Preparing => Self::new(Accent, LuLoaderCircle, "Preparing"),
+            ProposalStatus::Failed => Self::new(Danger, LuCircleX, "Failed"),
+            ProposalStatus::Ready => Self::new(Accent, LuFileDiff, "Ready to export"),
+            ProposalStatus::Exporting => Self::new(Accent, LuLoaderCircle, "Exporting"),
+            ProposalStatus::Exported => Self::new(Good, LuGitBranch, "Exported"),
+        }
+    }
+}
+
+impl From<TaskState> for Look {
+    fn from(state: TaskState) -> Self {
+        match state {
+            TaskState::Queued => Self::new(Neutral, LuClock, "Queued"),
+            TaskState::Running => Self::new(Accent, LuLoaderCircle, "Running"),
+            TaskState::Succeeded => Self::new(Good, LuCircleCheck, "Succeeded"),
+            TaskState::Failed => Self::new(Danger, LuCircleX, "Failed"),
+            TaskState::Cancelled => Self::new(Neutral, LuCircleSlash, "Cancelled"),
+        }
+    }
+}
+
+/// An environment looks like the worst of its objects.
+impl From<ObjectCounts> for Look {
+    fn from(counts: ObjectCounts) -> Self {
+        let worst = by_state(counts).into_iter().find(|&(_, count)| count > 0);
+        worst.map_or(Self::new(Neutral, LuCircleDashed, "Nothing read yet"), |(state, _)| {
+            state.into()
+        })
+    }
+}
+
+/// Most in need of attention first.
+pub fn by_state(counts: ObjectCounts) -> Vec<(ObjectState, u32)> {
+    vec![
+        (ObjectState::NotRead, counts.not_read),
+        (ObjectState::Drifted, counts.drifted),
+        (ObjectState::Pending, counts.pending),
+        (ObjectState::InSync, counts.in_sync),
+        (ObjectState::Unmanaged, counts.unmanaged),
+    ]
+}
+
+/// Highest first.
+pub fn by_risk(counts: StepCounts) -> Vec<(Risk, u32)> {
+    vec![
+        (Risk::Destructive, counts.destructive),
+        (Risk::Rewrite, counts.rewrite),
+        (Risk::Feature, counts.feature),
+        (Risk::Meta, counts.meta),
+    ]
+}
+
+pub fn task_name(kind: TaskKind) -> &'static str {
+    match kind {
+        TaskKind::Sync => "Sync",
+        TaskKind::Plan => "Plan",
+        TaskKind::Check => "Row check",
+        TaskKind::Apply => "Apply",
+        TaskKind::Scan => "Drift scan",
+        TaskKind::Import => "Import",
+        TaskKind::Export => "Export",
+    }
+}
+
+/// The icon of a table, view, function, schema or volume.
+pub fn object_glyph(kind: Option<&str>) -> crate::components::Glyph {
+    match kind {
+        Some("view") => LuScanEye,
+        Some("function") => LuSquareFunction,
+        Some("schema") => LuDatabase,
+        Some("volume") => LuFolder,
+        _ => LuTable2,
+    }
+}

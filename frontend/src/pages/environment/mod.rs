@@ -1,0 +1,125 @@
+//! An environment: how its objects stand against their specs, and what can be done about it.
+
+mod findings;
+mod objects;
+mod plans;
+mod proposals;
+mod settings;
+mod verdict;
+
+use icondata_lu as lu;
+use leptos::prelude::*;
+use leptos_router::hooks::use_params_map;
+use polder_api::{Connection, Environment, EnvironmentId};
+
+pub use plans::{PlanButton, plan_title};
+pub use settings::new_environment;
+
+use super::demo::Notebook;
+use crate::command::Next;
+use crate::components::*;
+use crate::directory::Directory;
+use crate::remote::Remote;
+use crate::{address, client};
+use verdict::Verdict;
+
+pub fn environment(id: EnvironmentId) -> AnyView {
+    view! {
+        <Loaded
+            remote=Remote::new(move || client::environment(id))
+            children=move |it| page(id, it)
+        />
+    }
+    .into_any()
+}
+
+fn page(id: EnvironmentId, environment: Memo<Environment>) -> impl IntoView {
+    let params = use_params_map();
+    let tab = Memo::new(move |_| params.read().get("tab"));
+    let content = move || {
+        let tab = tab.get();
+        untrack(|| match tab.as_deref() {
+            None => objects::tab(environment),
+            Some("drift") => findings::tab(environment),
+            Some("plans") => plans::tab(id),
+            Some("proposals") => proposals::tab(id),
+            Some("settings") => settings::tab(environment),
+            Some(_) => view! { <p class="muted">"There is no such tab."</p> }.into_any(),
+        })
+    };
+    let observe_only = Look::new(Tone::Neutral, lu::LuEye, "Observe only");
+    let differing = move || {
+        let counts = environment.read().counts;
+        Some(counts.drifted)
+            .filter(|&count| count > 0)
+            .map(|count| view! { <span class="count">{count}</span> })
+    };
+    view! {
+        <Page
+            title=Signal::derive(move || environment.read().name.clone())
+            crumbs=Directory::current().trail(environment.read_untracked().project_id, None)
+            badge=move || move || {
+                environment.read().observe_only.then(|| view! { <Badge look=observe_only /> })
+            }
+            about=move || move || about(environment.get())
+            actions=move || actions(id, environment)
+        >
+            <Verdict environment />
+            <Notebook environment />
+            <Tabs label="Environment">
+                <Tab href=address::environment(id)>"Tables"</Tab>
+                <Tab href=address::drift(id)>"Drift"{differing}</Tab>
+                <Tab href=address::plans(id)>"Plans"</Tab>
+                <Tab href=address::proposals(id)>"Proposals"</Tab>
+                <Tab href=address::environment_settings(id)>"Settings"</Tab>
+            </Tabs>
+            {content}
+        </Page>
+    }
+}
+
+fn about(environment: Environment) -> impl IntoView {
+    let Connection::Lake { path } = environment.connection;
+    view! {
+        <span title="Target">
+            <Icon glyph=lu::LuCrosshair />
+            {environment.target}
+        </span>
+        <span>
+            <Icon glyph=lu::LuWaves />
+            <span class="clip" title=path.clone()>
+                {path.clone()}
+            </span>
+        </span>
+        {environment.revision.map(|revision| view! { <Commit revision /> })}
+        {environment
+            .next_scan_at
+            .map(|at| {
+                view! {
+                    <span>
+                        <Icon glyph=lu::LuClock />
+                        "Next scan "
+                        <Time at />
+                    </span>
+                }
+            })}
+    }
+}
+
+fn actions(id: EnvironmentId, environment: Memo<Environment>) -> impl IntoView {
+    let unreadable =
+        Signal::derive(move || environment.read().can_read.reason().map(str::to_owned));
+    let cannot_scan = Signal::derive(move || {
+        let is_scanning = environment
+            .read()
+            .last_scan
+            .as_ref()
+            .is_some_and(|scan| !scan.task.state.is_finished());
+        unreadable.get().or(is_scanning.then(|| "A scan is under way.".into()))
+    });
+    let scan = move || async move { client::scan(id).await.map(|_| Next::Stay) };
+    view! {
+        <Button label="Scan for drift" glyph=lu::LuRadar unavailable=cannot_scan run=scan />
+        <PlanButton label="Plan" environment=id emphasis=Emphasis::Primary unavailable=unreadable />
+    }
+}

@@ -1,0 +1,141 @@
+use leptos::prelude::*;
+use polder_api::{Connection, Environment, EnvironmentSettings, Project, ProjectId, Schedule};
+
+use crate::command::Next;
+use crate::components::*;
+use crate::directory::Directory;
+use crate::pages::demo;
+use crate::remote::Remote;
+use crate::{address, client, clock};
+
+const USUAL_SCHEDULES: [&str; 3] = ["0 6 * * *", "0 6 * * 1-5", "0 * * * *"];
+
+pub fn new_environment(project_id: ProjectId) -> AnyView {
+    let create = move |entries| async move {
+        let environment = client::create_environment(project_id, settings(&entries)).await?;
+        Ok(Next::Visit(address::environment(environment.id)))
+    };
+    let form = move |project: Memo<Project>| {
+        let targets = Signal::derive(move || targets(&project.read()));
+        demo::prefilled(move |demo| {
+            let first_target = || targets.get_untracked().into_iter().next().unwrap_or_default();
+            let (target, path) = demo.map_or_else(
+                || (first_target(), String::new()),
+                |demo| (demo.target, demo.lake_path),
+            );
+            let connection = Connection::Lake { path };
+            let start = EnvironmentSettings {
+                name: target.clone(),
+                target,
+                connection,
+                schedule: None,
+                observe_only: false,
+            };
+            view! {
+                <Form label="Create environment" submit=create cancel=address::project(project_id)>
+                    <Fields start targets />
+                </Form>
+            }
+            .into_any()
+        })
+    };
+    let about =
+        || "These settings stay out of git, so that no commit can point Polder at another lake.";
+    view! {
+        <Page
+            title="New environment"
+            crumbs=Directory::current().trail(project_id, None)
+            about
+            narrow=true
+        >
+            <Loaded remote=Remote::new(move || client::project(project_id)) children=form />
+        </Page>
+    }
+    .into_any()
+}
+
+pub fn tab(environment: Memo<Environment>) -> AnyView {
+    let Environment { id, project_id, name, target, connection, schedule, observe_only, .. } =
+        environment.get_untracked();
+    let start = EnvironmentSettings { name, target, connection, schedule, observe_only };
+    let directory = Directory::current();
+    let targets =
+        Signal::derive(move || directory.project(project_id, targets).unwrap_or_default());
+    let save = move |entries| async move {
+        client::change_environment(id, settings(&entries))
+            .await
+            .map(|_| Next::Say("Settings saved.".into()))
+    };
+    view! {
+        <Form label="Save" submit=save>
+            <Fields start targets />
+        </Form>
+    }
+    .into_any()
+}
+
+#[component]
+fn Fields(start: EnvironmentSettings, targets: Signal<Vec<String>>) -> impl IntoView {
+    let Connection::Lake { path } = start.connection;
+    let Schedule { cron, time_zone } =
+        start.schedule.unwrap_or(Schedule { cron: String::new(), time_zone: clock::zone() });
+    view! {
+        <div class="field-pair">
+            <Field label="Name" name="name" value=start.name />
+            <Field
+                label="Target"
+                name="target"
+                value=start.target
+                suggestions=targets
+                code=true
+                hint="As the project file names it."
+            />
+        </div>
+        <Field
+            label="Lake"
+            name="path"
+            value=path
+            code=true
+            hint="A folder on the server. A table lies in its catalog's and schema's folder under it."
+        />
+        <div class="field-pair">
+            <Field
+                label="Scan schedule"
+                name="cron"
+                value=cron
+                suggestions=USUAL_SCHEDULES.map(String::from).to_vec()
+                optional=true
+                code=true
+                hint="In cron's five fields: 0 6 * * * is daily at 6:00."
+            />
+            <Field label="Time zone" name="time_zone" value=time_zone suggestions=clock::zones() />
+        </div>
+        <Checkbox
+            label="Observe only"
+            name="observe_only"
+            checked=start.observe_only
+            hint="Scan and adopt, but never write to a table, not even to claim it."
+        />
+    }
+}
+
+fn targets(project: &Project) -> Vec<String> {
+    project
+        .latest_revision
+        .iter()
+        .flat_map(|revision| &revision.targets)
+        .map(|target| target.name.clone())
+        .collect()
+}
+
+fn settings(entries: &Entries) -> EnvironmentSettings {
+    EnvironmentSettings {
+        name: entries.text("name"),
+        target: entries.text("target"),
+        connection: Connection::Lake { path: entries.text("path") },
+        schedule: entries
+            .optional("cron")
+            .map(|cron| Schedule { cron, time_zone: entries.text("time_zone") }),
+        observe_only: entries.is_checked("observe_only"),
+    }
+}

@@ -1,0 +1,41 @@
+//! One module for each page. [`crate::app`] says which address shows which.
+
+mod audit;
+mod demo;
+mod entrance;
+mod environment;
+mod history;
+mod plan;
+mod project;
+mod proposal;
+mod tasks;
+
+use icondata_lu as lu;
+use leptos::prelude::*;
+
+pub use audit::audit;
+pub use entrance::{setup, sign_in};
+pub use environment::{environment, new_environment};
+pub use history::history;
+pub use plan::plan;
+pub use project::{new_project, project, project_settings, projects};
+pub use proposal::proposal;
+pub use tasks::{task, tasks};
+
+use crate::address;
+use crate::components::{Empty, LinkButton, Page};
+
+pub fn not_found() -> AnyView {
+    view! {
+        <Page title="Not found">
+            <Empty
+                glyph=lu::LuCompass
+                title="There is no page at this address"
+                text="The link may be cut short."
+            >
+                <LinkButton label="Go to projects" href=address::PROJECTS />
+            </Empty>
+        </Page>
+    }
+    .into_any()
+}

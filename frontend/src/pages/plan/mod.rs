@@ -1,0 +1,153 @@
+//! Reviewing a plan: the answer first, then each object's diff and steps, with the way to an apply beside them.
+
+mod review;
+mod steps;
+mod verdict;
+
+use icondata_lu as lu;
+use leptos::prelude::*;
+use polder_api::{Availability, Plan, PlanId, PlanStatus, PlanSummary};
+
+use super::environment::{PlanButton, plan_title};
+use crate::command::{Next, Outcome};
+use crate::components::*;
+use crate::directory::Directory;
+use crate::remote::Remote;
+use crate::{address, client, words};
+use review::Review;
+use steps::Steps;
+use verdict::Verdict;
+
+pub fn plan(id: PlanId) -> AnyView {
+    view! { <Loaded remote=Remote::new(move || client::plan(id)) children=page /> }.into_any()
+}
+
+/// Opens a plan that was just asked for.
+pub fn visit(plan: Plan) -> Next {
+    Next::Visit(address::plan(plan.summary.environment_id, plan.summary.id))
+}
+
+fn page(plan: Memo<Plan>) -> impl IntoView {
+    let Plan { summary, revision, .. } = plan.get_untracked();
+    let status = Memo::new(move |_| plan.read().summary.status);
+    let planning = Signal::derive(move || {
+        matches!(status.get(), PlanStatus::Planning | PlanStatus::PlanningFailed)
+            .then(|| plan.read().plan_task.clone())
+    });
+    let (title, stamp) = (plan_title(&summary), summary.planned);
+    let about = move || {
+        view! {
+            <Byline stamp verb="planned this" />
+            <Commit revision />
+        }
+    };
+    let asides = Memo::new(move |_| {
+        let plan = plan.read();
+        (plan.notes.clone(), plan.unmanaged.clone())
+    });
+    view! {
+        <Page
+            title
+            crumbs=Directory::current().trail(summary.project_id, Some(summary.environment_id))
+            badge=move || move || view! { <Badge look=status.get() /> }
+            about
+            actions=move || actions(plan)
+        >
+            <Verdict plan />
+            <div class="with-aside">
+                <Show when=move || !plan.read().steps.is_empty()>
+                    <Review plan />
+                </Show>
+                <div class="stack">
+                    <TaskPanel task=planning />
+                    <TaskPanel task=Signal::derive(move || plan.read().apply_task.clone()) />
+                    <Steps plan />
+                    {move || {
+                        let (notes, unmanaged) = asides.get();
+                        view! {
+                            <Notes notes />
+                            {left_alone(unmanaged)}
+                        }
+                    }}
+                </div>
+            </div>
+        </Page>
+    }
+}
+
+fn actions(plan: Memo<Plan>) -> impl IntoView {
+    let PlanSummary { id, environment_id: environment, purpose, .. } = plan.get_untracked().summary;
+    let discard = move || async move { stay(client::discard(id).await) };
+    let undo = move || async move { client::plan_undo(id).await.map(visit) };
+    let from_specs = purpose == polder_api::Purpose::Specs;
+    let needs_new_plan = move || {
+        let status = plan.read().summary.status;
+        from_specs
+            && matches!(
+                status,
+                PlanStatus::Stale | PlanStatus::PlanningFailed | PlanStatus::Discarded
+            )
+    };
+    view! {
+        <LinkButton
+            label="Audit trail"
+            glyph=lu::LuScrollText
+            emphasis=Emphasis::Quiet
+            href=address::audit_of(id)
+        />
+        {offer(
+            move || plan.read().actions.discard.clone(),
+            move |unavailable| view! { <Button label="Discard" unavailable run=discard /> },
+        )}
+        {offer(
+            move || plan.read().actions.undo.clone(),
+            move |unavailable| {
+                view! { <Button label="Plan an undo" glyph=lu::LuUndo2 unavailable run=undo /> }
+            },
+        )}
+        <Show when=needs_new_plan>
+            <PlanButton label="Plan again" environment emphasis=Emphasis::Primary />
+        </Show>
+    }
+}
+
+/// Shows a control, with the reason if the server would refuse it, wherever the server says that it belongs.
+fn offer<V: IntoView + 'static>(
+    availability: impl Fn() -> Availability + Send + Sync + 'static,
+    control: impl Fn(Option<String>) -> V + Send + 'static,
+) -> impl IntoView {
+    let availability = Memo::new(move |_| availability());
+    move || match availability.get() {
+        Availability::NotApplicable => None,
+        offered => Some(control(offered.reason().map(str::to_owned))),
+    }
+}
+
+fn stay(answer: Result<Plan, client::Failure>) -> Outcome {
+    answer.map(|_| Next::Stay)
+}
+
+fn left_alone(names: Vec<String>) -> impl IntoView {
+    (!names.is_empty()).then(|| {
+        let summary = format!("{} without a spec, left alone", words::count(names.len(), "object"));
+        let names = names
+            .into_iter()
+            .map(|name| {
+                view! {
+                    <li>
+                        <ObjectName name />
+                    </li>
+                }
+            })
+            .collect_view();
+        view! {
+            <details class="card">
+                <summary class="muted">
+                    <Icon glyph=lu::LuChevronRight />
+                    {summary}
+                </summary>
+                <ul class="card-text">{names}</ul>
+            </details>
+        }
+    })
+}

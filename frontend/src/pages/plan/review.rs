@@ -1,0 +1,238 @@
+//! The way from a plan to an apply: check the rows, approve, confirm any loss, apply.
+
+use icondata_lu as lu;
+use leptos::prelude::*;
+use polder_api::{
+    Availability, Plan, PlanId, PlanStatus, Reviewed, Risk, RowCheck, RowChecks, Stamp, TaskState,
+};
+
+use super::stay;
+use crate::address::{self, Parameter};
+use crate::components::*;
+use crate::{client, words};
+
+const OPEN: Look = Look::new(Tone::Neutral, lu::LuCircleDashed, "Not done");
+const DONE: Look = Look::new(Tone::Good, lu::LuCircleCheck, "Done");
+const NEEDS_CARE: Look = Look::new(Tone::Danger, lu::LuCircleAlert, "Needs care");
+
+#[component]
+pub fn Review(plan: Memo<Plan>) -> impl IntoView {
+    let confirm = Parameter::<String>::new("confirm");
+    let is_confirming =
+        move || confirm.get().is_some() && plan.read().actions.confirm_loss.is_available();
+    let stages = move || {
+        let plan = plan.get();
+        let confirm_href = untrack(|| confirm.href(Some("loss".into())));
+        [check(&plan), approval(&plan), loss(&plan, confirm_href), apply(&plan)]
+            .into_iter()
+            .flatten()
+            .collect_view()
+    };
+    view! {
+        <aside class="card review" aria-label="Review">
+            <ol>{stages}</ol>
+        </aside>
+        <Show when=is_confirming>{loss_dialog(plan.get_untracked())}</Show>
+    }
+}
+
+fn check(plan: &Plan) -> Option<AnyView> {
+    let id = plan.summary.id;
+    let (look, text) = match &plan.checks {
+        None if plan.actions.check == Availability::NotApplicable => return None,
+        None => (OPEN, "Optional. Counts the rows that a step would break or lose.".into_any()),
+        Some(checks) => check_state(checks.clone()),
+    };
+    let control = control(&plan.actions.check, |unavailable| {
+        let label = if plan.checks.is_some() { "Check again" } else { "Check rows" };
+        view! { <Button label unavailable run=move || async move { stay(client::check_rows(id).await) } /> }.into_any()
+    });
+    Some(stage(look, "Row check", text, control))
+}
+
+fn check_state(RowChecks { task, checked_at, results }: RowChecks) -> (Look, AnyView) {
+    let Some(at) = checked_at.filter(|_| task.state == TaskState::Succeeded) else {
+        let log = view! { <a href=address::task(task.id)>"View log"</a> };
+        return (
+            task.state.into(),
+            (task.error.unwrap_or(format!("{}.", Look::from(task.state).label)), " ", log)
+                .into_any(),
+        );
+    };
+    let rows: u64 = results.iter().filter_map(|check| check.rows).sum();
+    let (look, found) = match results.iter().filter(|check| check.rows.is_none()).count() {
+        0 if rows == 0 => (DONE, "No row is affected".to_owned()),
+        0 => (NEEDS_CARE, format!("{} affected", words::count(rows, "value"))),
+        failed => (NEEDS_CARE, format!("{} failed", words::count(failed, "count"))),
+    };
+    (
+        look,
+        view! {
+            {found}
+            ", as of "
+            <Time at />
+            "."
+        }
+        .into_any(),
+    )
+}
+
+fn approval(plan: &Plan) -> Option<AnyView> {
+    let (id, reviewed) = reviewed(plan);
+    let approve = move || {
+        let approved = client::approve(id, reviewed.clone());
+        async { stay(approved.await) }
+    };
+    let control = control(&plan.actions.approve, |unavailable| {
+        let emphasis = Emphasis::primary_if(unavailable.is_none());
+        view! { <Button label="Approve" glyph=lu::LuCheck emphasis unavailable run=approve /> }
+            .into_any()
+    });
+    let open = if control.is_some() {
+        "Holds for exactly these steps, on the tables as they are now."
+    } else {
+        "Not approved."
+    };
+    let (look, text) = signed(&plan.approvals, "approved", open);
+    Some(stage(look, "Approval", text, control))
+}
+
+fn loss(plan: &Plan, href: String) -> Option<AnyView> {
+    (plan.summary.step_counts.destructive > 0).then(|| {
+        let control = plan.actions.confirm_loss.is_available().then(|| {
+            view! {
+                <a class="button caution" href=href data-noscroll>
+                    "Confirm the loss…"
+                </a>
+            }
+            .into_any()
+        });
+        let open = plan
+            .actions
+            .confirm_loss
+            .reason()
+            .unwrap_or("Approval is not enough. Someone must accept the loss by itself.");
+        let (look, text) = signed(plan.loss_confirmed.as_slice(), "confirmed the loss", open);
+        stage(look, "Loss of data", text, control)
+    })
+}
+
+fn apply(plan: &Plan) -> Option<AnyView> {
+    let (id, actions) = (plan.summary.id, &plan.actions);
+    let emphasis = |unavailable: &Option<String>| match plan.summary.risk {
+        _ if unavailable.is_some() => Emphasis::Normal,
+        Some(Risk::Destructive) => Emphasis::Danger,
+        _ => Emphasis::Primary,
+    };
+    let apply = control(&actions.apply, |unavailable| {
+        let run = move || async move { stay(client::apply(id).await) };
+        view! { <Button label="Apply" glyph=lu::LuPlay emphasis=emphasis(&unavailable) unavailable run /> }.into_any()
+    });
+    let resume = control(&actions.resume, |unavailable| {
+        let run = move || async move { stay(client::resume(id).await) };
+        view! { <Button label="Resume" glyph=lu::LuPlay emphasis=emphasis(&unavailable) unavailable run /> }.into_any()
+    });
+    let open = if apply.is_some() {
+        "Runs the steps in order, and stops at the first failure."
+    } else {
+        "Not applied."
+    };
+    let status = plan.summary.status;
+    let verb = if status == PlanStatus::Applied { "applied this" } else { "started it" };
+    let (_, text) = signed(plan.applied.as_slice(), verb, open);
+    let look = if plan.applied.is_some() { status.into() } else { OPEN };
+    Some(stage(look, "Apply", text, apply.or(resume)))
+}
+
+fn loss_dialog(plan: Plan) -> impl IntoView {
+    let (id, reviewed) = reviewed(&plan);
+    let back = address::plan(plan.summary.environment_id, id);
+    let confirm = move |_| {
+        let confirmed = client::confirm_loss(id, reviewed.clone());
+        async { confirmed.await.map(super::visit) }
+    };
+    let results = plan.checks.map(|checks| checks.results).unwrap_or_default();
+    let losses = plan.steps.into_iter().filter(|step| step.risk == Risk::Destructive).map(|step| {
+        let counted = |check: &RowCheck| {
+            Some(format!(" Counted: {} {}.", words::grouped(check.rows?), check.description))
+        };
+        let counts: String =
+            results.iter().filter(|check| check.step == step.number).filter_map(counted).collect();
+        view! {
+            <li>
+                <strong>{step.summary}</strong>
+                " in "
+                <code>{step.object}</code>
+                <p>{step.cost}{counts}</p>
+            </li>
+        }
+    });
+    let losses = losses.collect_view();
+    view! {
+        <Dialog title="Confirm the loss" back=back.clone()>
+            <ul class="losses" data-tone="danger">
+                {losses}
+            </ul>
+            <Form label="Confirm the loss" emphasis=Emphasis::Danger submit=confirm cancel=back>
+                <Checkbox
+                    label="I accept that this data will be lost"
+                    name="accept"
+                    required=true
+                    hint="This goes in the audit log under your name. Nothing runs until the plan is applied."
+                />
+            </Form>
+        </Dialog>
+    }
+}
+
+/// An approval or a confirmation names the hash of what is on screen.
+fn reviewed(plan: &Plan) -> (PlanId, Reviewed) {
+    (plan.summary.id, Reviewed { hash: plan.hash.clone().unwrap_or_default() })
+}
+
+fn signed(stamps: &[Stamp], verb: &'static str, otherwise: &str) -> (Look, AnyView) {
+    if stamps.is_empty() {
+        return (OPEN, otherwise.to_owned().into_any());
+    }
+    (
+        DONE,
+        stamps
+            .iter()
+            .cloned()
+            .map(|stamp| {
+                view! {
+                    <p>
+                        <Byline stamp verb />
+                    </p>
+                }
+            })
+            .collect_view()
+            .into_any(),
+    )
+}
+
+/// A button, with the server's reason under it if it would be refused.
+fn control(
+    availability: &Availability,
+    button: impl FnOnce(Option<String>) -> AnyView,
+) -> Option<AnyView> {
+    let reason = availability.reason().map(str::to_owned);
+    (*availability != Availability::NotApplicable).then(|| {
+        (button(reason.clone()), reason.map(|reason| view! { <p class="hint">{reason}</p> }))
+            .into_any()
+    })
+}
+
+fn stage(look: Look, title: &'static str, text: AnyView, control: Option<AnyView>) -> AnyView {
+    view! {
+        <li>
+            <Mark look />
+            <div>
+                <h2>{title}</h2>
+                <div class="muted">{text}</div>
+                {control}
+            </div>
+        </li>
+    }
+    .into_any()
+}

@@ -1,0 +1,151 @@
+//! A card for each object: how it differs, then the steps that close the difference.
+
+use std::collections::HashSet;
+
+use icondata_lu as lu;
+use leptos::prelude::*;
+use polder_api::{Plan, RowCheck, Step, StepRun};
+use serde::Serialize;
+
+use crate::components::*;
+use crate::{looks, words};
+
+/// Everything that a step's row shows, so that it is redrawn when any of it changes.
+#[derive(Serialize)]
+struct Row {
+    step: Step,
+    checks: Vec<RowCheck>,
+    /// An apply has stopped before this step.
+    was_not_reached: bool,
+}
+
+#[component]
+pub fn Steps(plan: Memo<Plan>) -> impl IntoView {
+    let objects = move || {
+        let mut seen = HashSet::new();
+        plan.read()
+            .steps
+            .iter()
+            .map(|step| step.object.clone())
+            .filter(|name| seen.insert(name.clone()))
+            .collect()
+    };
+    view! { <Each of=objects children=move |object| card(plan, object) /> }
+}
+
+/// The id of a step's element, for links to it.
+pub fn anchor(step: u32) -> String {
+    format!("step-{step}")
+}
+
+fn card(plan: Memo<Plan>, object: String) -> impl IntoView {
+    let (diff, risk) = plan.with_untracked(|plan| {
+        let risk =
+            plan.steps.iter().filter(|step| step.object == object).map(|step| step.risk).max();
+        (plan.diffs.iter().find(|diff| diff.object == object).cloned(), risk)
+    });
+    let glyph = looks::object_glyph(diff.as_ref().map(|diff| diff.kind.as_str()));
+    let differences = diff.filter(|diff| !diff.differences.is_empty());
+    let (label, name) = (format!("Steps for {object}"), object.clone());
+    view! {
+        <details class="card" open>
+            <summary>
+                <Icon glyph=lu::LuChevronRight />
+                <Icon glyph />
+                <h2 class="grow">
+                    <ObjectName name />
+                </h2>
+                {risk.map(|risk| view! { <Badge look=risk /> })}
+            </summary>
+            {differences
+                .map(|diff| {
+                    view! { <Differences object=diff.object differences=diff.differences /> }
+                })}
+            <ol class="steps" aria-label=label>
+                <Each of=move || rows(&plan.read(), &object) children=row />
+            </ol>
+        </details>
+    }
+}
+
+fn rows(plan: &Plan, object: &str) -> Vec<Row> {
+    let has_stopped = plan.apply_task.as_ref().is_some_and(|task| task.state.is_finished());
+    let checks = || plan.checks.iter().flat_map(|checks| &checks.results);
+    let row = |step: &Step| Row {
+        step: step.clone(),
+        checks: checks().filter(|check| check.step == step.number).cloned().collect(),
+        was_not_reached: has_stopped && step.run.is_none(),
+    };
+    plan.steps.iter().filter(|step| step.object == object).map(row).collect()
+}
+
+fn row(Row { step, checks, was_not_reached }: Row) -> impl IntoView {
+    let Step { number, risk, summary, cost, sql, blocked, recorded_only, run, .. } = step;
+    let not_run =
+        was_not_reached.then_some(Look::new(Tone::Neutral, lu::LuCircleDashed, "Not run"));
+    let progress = run.as_ref().map(|run| run.status.into()).or(not_run);
+    let recorded_only = recorded_only.then(|| {
+        view! {
+            <span
+                class="chip"
+                title="This engine keeps it beside the table, and nothing enforces it."
+            >
+                "Recorded, not enforced"
+            </span>
+        }
+    });
+    view! {
+        <li class="step" id=anchor(number)>
+            <span class="step-number">{number}</span>
+            <div>
+                <div class="step-title">
+                    <h3>{summary}</h3>
+                    {recorded_only}
+                    <span class="grow"></span>
+                    {progress.map(|look| view! { <Status look /> })}
+                    <Status look=risk />
+                </div>
+                <p class="muted">{cost}</p>
+                {blocked.map(|cause| remark(Tone::Danger, lu::LuBan, format!("Blocked: {cause}")))}
+                {checks.into_iter().map(check).collect_view()}
+                {sql.map(|text| view! { <Sql text /> })}
+                {run.map(outcome)}
+            </div>
+        </li>
+    }
+}
+
+fn check(RowCheck { description, rows, error, .. }: RowCheck) -> impl IntoView {
+    match rows {
+        Some(0) => remark(Tone::Good, lu::LuCheck, format!("0 {description}")),
+        Some(rows) => remark(
+            Tone::Danger,
+            lu::LuTriangleAlert,
+            format!("{} {description}", words::grouped(rows)),
+        ),
+        None => remark(
+            Tone::Warning,
+            lu::LuCircleHelp,
+            format!("Could not count {description}: {}", error.unwrap_or_default()),
+        ),
+    }
+}
+
+fn outcome(run: StepRun) -> impl IntoView {
+    let restore_point =
+        run.restore_point.map(|version| format!("Restore point: version {version}"));
+    view! {
+        {run.error.map(|error| remark(Tone::Danger, lu::LuCircleX, error))}
+        {restore_point.map(|text| remark(Tone::Neutral, lu::LuHistory, text))}
+    }
+}
+
+fn remark(tone: Tone, glyph: Glyph, text: String) -> AnyView {
+    view! {
+        <p class="remark" data-tone=tone.name()>
+            <Icon glyph />
+            {text}
+        </p>
+    }
+    .into_any()
+}

@@ -1,0 +1,178 @@
+//! The first thing that a plan's page says: what it destroys, why it cannot run, or how it went.
+
+use std::collections::HashSet;
+
+use icondata_lu as lu;
+use leptos::prelude::*;
+use polder_api::{Plan, PlanStatus, Risk, Step, StepStatus};
+
+use super::steps::anchor;
+use crate::components::*;
+use crate::{looks, words};
+
+/// More would push the rest of the page out of sight.
+const MOST_NAMED: usize = 8;
+
+#[component]
+pub fn Verdict(plan: Memo<Plan>) -> impl IntoView {
+    // What is said depends on the status alone, so the progress of an apply redraws nothing here.
+    let status = Memo::new(move |_| plan.read().summary.status);
+    let verdict = move || {
+        status.track();
+        let plan = plan.get_untracked();
+        (answer(&plan), not_read(&plan))
+    };
+    view! {
+        <section class="stack" aria-label="Summary" aria-live="polite">
+            {verdict}
+        </section>
+    }
+}
+
+fn answer(plan: &Plan) -> AnyView {
+    let reason = plan.summary.status_reason.clone();
+    let say = |tone, title: &str, text: Option<String>| {
+        let title = title.to_owned();
+        view! {
+            <Notice tone title>
+                {text}
+            </Notice>
+        }
+        .into_any()
+    };
+    match plan.summary.status {
+        PlanStatus::Planning => view! {
+            <Notice
+                tone=Tone::Accent
+                glyph=lu::LuLoaderCircle
+                title="Comparing the specs with what is live"
+            />
+        }
+        .into_any(),
+        PlanStatus::PlanningFailed => say(Tone::Danger, "No plan could be made", reason),
+        PlanStatus::Empty if plan.not_read.is_empty() => {
+            say(Tone::Good, "Nothing to do", Some("What is live already matches.".into()))
+        }
+        PlanStatus::Empty => say(Tone::Neutral, "Nothing to do for what could be read", None),
+        PlanStatus::AwaitingApproval | PlanStatus::Approved => cost(plan),
+        PlanStatus::Applying => {
+            let title = format!("Applying {}", extent(plan));
+            view! { <Notice tone=Tone::Accent glyph=lu::LuLoaderCircle title /> }.into_any()
+        }
+        PlanStatus::Applied => say(Tone::Good, &format!("Applied {}", extent(plan)), None),
+        PlanStatus::ApplyFailed => {
+            let ran = plan
+                .steps
+                .iter()
+                .flat_map(|step| &step.run)
+                .filter(|run| matches!(run.status, StepStatus::Done | StepStatus::Skipped));
+            let title = format!(
+                "The apply stopped after {} of {}",
+                ran.count(),
+                words::count(plan.steps.len(), "step")
+            );
+            let advice =
+                "What ran stays. Resuming goes on from the first step that did not finish.";
+            view! {
+                <Notice tone=Tone::Danger title>
+                    <p>{reason}</p>
+                    <p>{advice}</p>
+                </Notice>
+            }
+            .into_any()
+        }
+        PlanStatus::Stale => say(Tone::Warning, "This plan is stale and cannot be applied", reason),
+        PlanStatus::Discarded => say(Tone::Neutral, "This plan was set aside", reason),
+    }
+}
+
+/// What approving would lead to, by the worst thing in the plan.
+fn cost(plan: &Plan) -> AnyView {
+    let risk = plan.summary.risk.unwrap_or(Risk::Meta);
+    let blocked: Vec<_> = plan.steps.iter().filter(|step| step.blocked.is_some()).collect();
+    let worst: Vec<_> =
+        plan.steps.iter().filter(|step| step.risk == risk && risk > Risk::Meta).collect();
+    let (tone, title, named) = match risk {
+        _ if !blocked.is_empty() => (
+            Tone::Danger,
+            format!("This plan cannot run: {} blocked", words::count(blocked.len(), "step")),
+            blocked,
+        ),
+        Risk::Destructive => {
+            (Tone::Danger, format!("This plan destroys data in {}", objects(&worst)), worst)
+        }
+        Risk::Rewrite => (
+            Tone::Warning,
+            format!("This plan rewrites data in {}, and loses none", objects(&worst)),
+            worst,
+        ),
+        Risk::Feature => (
+            Tone::Warning,
+            format!("This plan turns on a Delta feature for good in {}", objects(&worst)),
+            worst,
+        ),
+        Risk::Meta => {
+            (Tone::Good, "This plan changes metadata only, and loses nothing".to_owned(), worst)
+        }
+    };
+    let more = named.len().checked_sub(MOST_NAMED).filter(|&more| more > 0);
+    let named = named.into_iter().take(MOST_NAMED).map(|step| {
+        view! {
+            <li>
+                <a href=format!("#{}", anchor(step.number))>{step.summary.clone()}</a>
+                " in "
+                <code>{step.object.clone()}</code>
+            </li>
+        }
+    });
+    let (named, extent, counts) =
+        (named.collect_view(), extent(plan), looks::by_risk(plan.summary.step_counts));
+    view! {
+        <Notice tone title>
+            <ul>{named}{more.map(|more| view! { <li>{format!("and {more} more")}</li> })}</ul>
+            <div class="about">
+                <span>{extent}</span>
+                <Tally counts />
+            </div>
+        </Notice>
+    }
+    .into_any()
+}
+
+fn not_read(plan: &Plan) -> impl IntoView + use<> {
+    let title = format!(
+        "{} could not be read, so this plan says nothing of them",
+        words::count(plan.not_read.len(), "object")
+    );
+    let title = if plan.not_read.len() == 1 { title.replace("of them", "of it") } else { title };
+    let causes = plan.not_read.iter().map(|it| {
+        view! {
+            <li>
+                <code>{it.object.clone()}</code>
+                ": "
+                {it.cause.clone()}
+            </li>
+        }
+    });
+    let causes = causes.collect_view();
+    (!plan.not_read.is_empty()).then(|| {
+        view! {
+            <Notice tone=Tone::Warning glyph=lu::LuEyeOff title>
+                <ul>{causes}</ul>
+            </Notice>
+        }
+    })
+}
+
+/// "3 steps on 2 objects".
+fn extent(plan: &Plan) -> String {
+    format!(
+        "{} on {}",
+        words::count(plan.steps.len(), "step"),
+        objects(&plan.steps.iter().collect::<Vec<_>>())
+    )
+}
+
+fn objects(steps: &[&Step]) -> String {
+    words::count(steps.iter().map(|step| &step.object).collect::<HashSet<_>>().len(), "object")
+}

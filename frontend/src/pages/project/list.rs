@@ -1,0 +1,93 @@
+use icondata_lu as lu;
+use leptos::prelude::*;
+use polder_api::{Environment, Project, TaskState};
+
+use super::environment_cells;
+use crate::components::*;
+use crate::directory::Directory;
+use crate::{address, remote, words};
+
+pub fn projects() -> AnyView {
+    let Directory(remote) = Directory::current();
+    // The sidebar is content with an answer a minute old, but this page is not.
+    remote::refresh_all();
+    let has_any = Memo::new(move |_| remote.map(|projects| !projects.is_empty()) == Some(true));
+    let new = |emphasis| view! { <LinkButton label="New project" glyph=lu::LuPlus emphasis href=address::NEW_PROJECT /> };
+    let empty = move || {
+        view! {
+            <Empty
+                glyph=lu::LuFolderGit2
+                title="No projects yet"
+                text="A project is a git repository of table specs. Connect one to plan changes and watch for drift."
+            >
+                {new(Emphasis::Primary)}
+            </Empty>
+        }
+    };
+    let list = move |projects: Memo<Vec<_>>| {
+        view! {
+            <Show when=move || has_any.get() fallback=empty>
+                <Each of=move || projects.get() children=card />
+            </Show>
+        }
+    };
+    view! {
+        <Page title="Projects" actions=move || move || has_any.get().then(|| new(Emphasis::Normal))>
+            <Loaded remote children=list />
+        </Page>
+    }
+    .into_any()
+}
+
+fn card((project, environments): (Project, Vec<Environment>)) -> impl IntoView {
+    let errors = project.latest_revision.as_ref().map_or(0, |revision| revision.errors);
+    let trouble = match project.last_sync {
+        Some(sync) if sync.state == TaskState::Failed => Some("The last sync failed".to_owned()),
+        _ => (errors > 0).then(|| format!("{} in the specs", words::count(errors, "error"))),
+    };
+    let body = if environments.is_empty() {
+        let href = address::new_environment(project.id);
+        view! {
+            <p class="card-text muted">
+                "No environments yet. "<a href=href>"Add one"</a>" to plan and scan."
+            </p>
+        }
+        .into_any()
+    } else {
+        let rows = environments
+            .into_iter()
+            .map(|environment| view! { <tr>{environment_cells(environment)}</tr> });
+        table("Environments", super::ENVIRONMENT_COLUMNS, rows.collect_view().into_any())
+    };
+    view! {
+        <section class="card" aria-label=project.name.clone()>
+            <header>
+                <Icon glyph=lu::LuFolderGit2 />
+                <h2 class="grow">
+                    <a class="plain" href=address::project(project.id)>
+                        {project.name.clone()}
+                    </a>
+                </h2>
+                {trouble
+                    .map(|text| {
+                        view! {
+                            <span class="badge" data-tone="danger">
+                                <Icon glyph=lu::LuCircleX />
+                                {text}
+                            </span>
+                        }
+                    })}
+                {project
+                    .latest_revision
+                    .map(|revision| {
+                        view! {
+                            <span class="muted clip">
+                                <Commit revision />
+                            </span>
+                        }
+                    })}
+            </header>
+            {body}
+        </section>
+    }
+}

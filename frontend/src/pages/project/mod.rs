@@ -1,0 +1,218 @@
+//! A project: its repository's state, what is wrong with its specs, and its environments.
+
+mod list;
+mod settings;
+
+use icondata_lu as lu;
+use leptos::prelude::*;
+use polder_api::{Environment, Project, ProjectId, Revision, RevisionSummary, TaskState};
+
+pub use list::projects;
+pub use settings::{new_project, project_settings};
+
+use crate::address::{self, CURSOR, Parameter};
+use crate::command::Next;
+use crate::components::*;
+use crate::remote::Remote;
+use crate::{client, words};
+
+pub fn project(id: ProjectId) -> AnyView {
+    view! {
+        <Loaded
+            remote=Remote::new(move || client::project(id))
+            children=move |project| page(id, project)
+        />
+    }
+    .into_any()
+}
+
+fn page(id: ProjectId, project: Memo<Project>) -> impl IntoView {
+    let revision = Memo::new(move |_| project.read().latest_revision.clone());
+    let sync = Signal::derive(move || project.read().last_sync.clone());
+    let syncing = Signal::derive(move || {
+        sync.get()
+            .filter(|task| !task.state.is_finished())
+            .map(|_| "A sync is under way.".to_owned())
+    });
+    let actions = move || {
+        let run = move || async move { client::sync(id).await.map(|_| Next::Stay) };
+        view! {
+            <LinkButton label="Settings" glyph=lu::LuSettings href=address::project_settings(id) />
+            <Button label="Sync" glyph=lu::LuRefreshCw unavailable=syncing run />
+        }
+    };
+    view! {
+        <Page
+            title=Signal::derive(move || project.read().name.clone())
+            crumbs=vec![("Projects".to_owned(), address::PROJECTS.to_owned())]
+            about=move || move || about(project.get())
+            actions
+        >
+            <TaskNotice
+                task=sync
+                running="Syncing with the repository"
+                failed="The last sync failed"
+            />
+            {move || revision.get().filter(|it| it.errors + it.warnings > 0).map(problems)}
+            {environments(id)}
+            {move || revision.get().map(latest_revision)}
+        </Page>
+    }
+}
+
+fn about(project: Project) -> impl IntoView {
+    let synced = project
+        .last_sync
+        .filter(|task| task.state == TaskState::Succeeded)
+        .and_then(|task| task.finished_at);
+    view! {
+        <span>
+            <Icon glyph=lu::LuFolderGit2 />
+            <span class="clip" title=project.git_url.clone()>
+                {project.git_url.clone()}
+            </span>
+        </span>
+        <span>
+            <Icon glyph=lu::LuGitBranch />
+            {project.branch}
+        </span>
+        {project
+            .subfolder
+            .map(|folder| {
+                view! {
+                    <span>
+                        <Icon glyph=lu::LuFolder />
+                        {folder}
+                    </span>
+                }
+            })}
+        {synced.map(|at| view! { <span>"Synced "<Time at /></span> })}
+    }
+}
+
+fn problems(summary: RevisionSummary) -> impl IntoView {
+    let list = |revision: Memo<Revision>| {
+        let problems =
+            revision.get().problems.into_iter().map(|problem| view! { <SourceProblem problem /> });
+        view! { <ul class="card">{problems.collect_view()}</ul> }
+    };
+    let verdict = (summary.errors > 0).then(|| {
+        view! {
+            <Notice
+                tone=Tone::Danger
+                title=format!("The specs have {}", words::count(summary.errors, "error"))
+            >
+                "Environments stay on the last revision that was valid for them. Fix the files in git, then sync."
+            </Notice>
+        }
+    });
+    view! {
+        {verdict}
+        <Section title="Problems">
+            <Loaded remote=Remote::new(move || client::revision(summary.id)) children=list />
+        </Section>
+    }
+}
+
+fn environments(id: ProjectId) -> impl IntoView {
+    let cursor = Parameter::new(CURSOR);
+    let remote = Remote::new(move || client::environments(id, cursor.get()));
+    let new = move |emphasis| {
+        view! {
+            <LinkButton
+                label="New environment"
+                glyph=lu::LuPlus
+                emphasis
+                href=address::new_environment(id)
+            />
+        }
+    };
+    let empty = move || {
+        view! {
+            <Empty
+                glyph=lu::LuLayers
+                title="No environments yet"
+                text="An environment connects a target of the project file to a lake, so that you can plan and scan there."
+            >
+                {new(Emphasis::Primary)}
+            </Empty>
+        }
+    };
+    let has_any = Memo::new(move |_| remote.map(|page| !page.items.is_empty()) == Some(true));
+    view! {
+        <Section
+            title="Environments"
+            actions=move || move || has_any.get().then(|| new(Emphasis::Quiet))
+        >
+            <Listing
+                label="Environments"
+                columns=ENVIRONMENT_COLUMNS
+                remote
+                empty
+                children=environment_cells
+            />
+        </Section>
+    }
+}
+
+const ENVIRONMENT_COLUMNS: &[&str] = &["Environment", "Objects", "Last plan", "Last scan"];
+
+fn environment_cells(environment: Environment) -> impl IntoView {
+    let plan = environment.last_plan.map(|plan| {
+        view! {
+            <a class="plain" href=address::plan(environment.id, plan.id)>
+                <Status look=plan.status />
+            </a>
+        }
+    });
+    let scan = environment.last_scan.map(|scan| match scan.task.state {
+        TaskState::Succeeded => view! { <Time at=scan.task.created_at /> }.into_any(),
+        state => view! { <Status look=state /> }.into_any(),
+    });
+    view! {
+        <td class="main">
+            <a class="row-link" href=address::environment(environment.id)>
+                {environment.name}
+            </a>
+            {environment.observe_only.then(|| view! { <span class="chip">"Observe only"</span> })}
+        </td>
+        <td>
+            <Tally counts=crate::looks::by_state(environment.counts) />
+        </td>
+        <td>{plan}</td>
+        <td class="muted">{scan}</td>
+    }
+}
+
+fn latest_revision(revision: RevisionSummary) -> impl IntoView {
+    let targets = revision.targets.clone().into_iter().map(|target| {
+        let look = match target.valid {
+            true => Look::new(Tone::Good, lu::LuCheck, "Valid"),
+            false => Look::new(Tone::Danger, lu::LuX, "Has errors"),
+        };
+        view! {
+            <span class="chip">
+                <Mark look />
+                {target.name}
+            </span>
+        }
+    });
+    let (author, at) = (revision.author.clone(), revision.committed_at);
+    view! {
+        <Section title="Latest revision">
+            <dl class="card facts">
+                <Fact name="Commit">
+                    <Commit revision />
+                </Fact>
+                <Fact name="Committed">
+                    <span>
+                        <Time at />
+                        " by "
+                        {author}
+                    </span>
+                </Fact>
+                <Fact name="Targets">{targets.collect_view()}</Fact>
+            </dl>
+        </Section>
+    }
+}

@@ -1,0 +1,169 @@
+//! The edits that an adoption or an import would make, and exporting them to a branch.
+
+use icondata_lu as lu;
+use leptos::prelude::*;
+use polder_api::{
+    Availability, Export, FileDiff, Proposal, ProposalId, ProposalStatus, ProposalSummary,
+};
+
+use super::demo::Merge;
+use crate::command::Next;
+use crate::components::*;
+use crate::directory::Directory;
+use crate::remote::Remote;
+use crate::{address, client, words};
+
+pub fn proposal(id: ProposalId) -> AnyView {
+    view! { <Loaded remote=Remote::new(move || client::proposal(id)) children=page /> }.into_any()
+}
+
+fn page(proposal: Memo<Proposal>) -> impl IntoView {
+    let Proposal { summary: first, revision, .. } = proposal.get_untracked();
+    let summary = Memo::new(move |_| proposal.read().summary.clone());
+    let edits = Memo::new(move |_| (proposal.read().files.clone(), proposal.read().notes.clone()));
+    let export = Memo::new(move |_| proposal.read().export.clone());
+    let under_way = Signal::derive(move || {
+        proposal.read().task.clone().filter(|task| !task.state.is_finished())
+    });
+    let download = move || {
+        let href = client::patch_url(first.id);
+        (!edits.read().0.is_empty()).then(|| {
+            view! {
+                <a class="button" href=href download>
+                    <Icon glyph=lu::LuDownload />
+                    "Download the patch"
+                </a>
+            }
+        })
+    };
+    let stamp = first.created;
+    view! {
+        <Page
+            title=Signal::derive(move || summary.read().title.clone())
+            crumbs=Directory::current().trail(first.project_id, Some(first.environment_id))
+            badge=move || move || view! { <Badge look=summary.read().status /> }
+            about=move || {
+                view! {
+                    <Byline stamp verb="proposed this" />
+                    <Commit revision />
+                }
+            }
+            actions=move || download
+        >
+            {move || verdict(summary.get(), &edits.read().0)}
+            <div class="with-aside">
+                {move || export_form(summary.get_untracked(), export.get())} <div class="stack">
+                    <TaskPanel task=under_way />
+                    {move || {
+                        let (files, notes) = edits.get();
+                        let files = files
+                            .into_iter()
+                            .map(|file| view! { <FileChanges file /> })
+                            .collect_view();
+                        view! {
+                            {files}
+                            <Notes notes />
+                        }
+                    }}
+                </div>
+            </div>
+        </Page>
+    }
+}
+
+fn verdict(proposal: ProposalSummary, files: &[FileDiff]) -> AnyView {
+    let ProposalSummary {
+        project_id: project,
+        status,
+        status_reason,
+        branch,
+        commit,
+        exported,
+        ..
+    } = proposal;
+    match (status, status_reason) {
+        (ProposalStatus::Preparing | ProposalStatus::Exporting, _) => ().into_any(),
+        (ProposalStatus::Failed, reason) => view! {
+            <Notice tone=Tone::Danger title="No specs could be written">
+                {reason}
+            </Notice>
+        }
+        .into_any(),
+        (ProposalStatus::Ready, Some(reason)) => view! {
+            <Notice tone=Tone::Danger title="The export failed">
+                {reason}
+            </Notice>
+        }
+        .into_any(),
+        (ProposalStatus::Ready, None) if files.is_empty() => {
+            view! { <Notice tone=Tone::Neutral title="No file needs to change" /> }.into_any()
+        }
+        (ProposalStatus::Ready, None) => {
+            let lines = |count: fn(&FileDiff) -> u32| files.iter().map(count).sum::<u32>();
+            let (added, removed) =
+                (words::count(lines(|file| file.added), "line"), lines(|file| file.removed));
+            let title = format!(
+                "{added} added and {removed} removed, in {}",
+                words::count(files.len(), "file")
+            );
+            view! {
+                <Notice tone=Tone::Neutral glyph=lu::LuFileDiff title>
+                    "No table is touched, and nothing reaches git until you export."
+                </Notice>
+            }
+            .into_any()
+        }
+        (ProposalStatus::Exported, _) => {
+            let sync = move || async move {
+                client::sync(project).await.map(|_| Next::Visit(address::project(project)))
+            };
+            let actions = move || view! { <Button label="Sync the project" glyph=lu::LuRefreshCw run=sync /> };
+            view! {
+                <Notice
+                    tone=Tone::Good
+                    glyph=lu::LuGitBranch
+                    title=format!("Pushed to the branch {branch}")
+                    actions
+                >
+                    {exported.map(|stamp| view! { <Byline stamp verb="exported it" /> })}
+                    {commit
+                        .map(|of| {
+                            view! {
+                                " as "
+                                <Hash of />
+                            }
+                        })}
+                    ". Once it is merged, sync the project."
+                </Notice>
+                <Merge project branch />
+            }
+            .into_any()
+        }
+    }
+}
+
+fn export_form(proposal: ProposalSummary, availability: Availability) -> Option<impl IntoView> {
+    let ProposalSummary { id, branch, title, .. } = proposal;
+    let export = move |entries: Entries| async move {
+        let export =
+            Export { branch: entries.optional("branch"), message: entries.optional("message") };
+        client::export(id, export).await.map(|_| Next::Stay)
+    };
+    let body = match availability {
+        Availability::NotApplicable => return None,
+        Availability::Refused { reason, .. } => view! { <p class="muted">{reason}</p> }.into_any(),
+        Availability::Available => view! {
+            <Form label="Export" submit=export>
+                <Field label="New branch" name="branch" value=branch code=true />
+                <Field label="Commit message" name="message" value=title />
+            </Form>
+        }
+        .into_any(),
+    };
+    Some(view! {
+        <aside class="card card-text stack" aria-label="Export">
+            <h2>"Export to git"</h2>
+            {body}
+        </aside>
+    })
+}

@@ -1,0 +1,125 @@
+//! What the workers are doing and have done.
+
+use icondata_lu as lu;
+use leptos::prelude::*;
+use polder_api::{Task, TaskFilter, TaskId, TaskKind, TaskState};
+
+use crate::address::{self, CURSOR, Parameter};
+use crate::components::*;
+use crate::directory::Directory;
+use crate::remote::Remote;
+use crate::{client, looks};
+
+pub fn tasks() -> AnyView {
+    use {TaskKind::*, TaskState::*};
+    let directory = Directory::current();
+    let (project, environment) = (Parameter::new("project"), Parameter::new("environment"));
+    let (kind, state, cursor) =
+        (Parameter::new("kind"), Parameter::new("state"), Parameter::new(CURSOR));
+    let filter = move || TaskFilter {
+        project: project.get(),
+        environment: environment.get(),
+        kind: kind.get(),
+        state: state.get(),
+    };
+    let remote = Remote::new(move || client::tasks(filter(), cursor.get()));
+    let kinds = [Sync, Plan, Check, Apply, Scan, Import, Export]
+        .map(|kind| (kind, looks::task_name(kind).to_owned()));
+    let states = [Queued, Running, Succeeded, Failed, Cancelled]
+        .map(|state| (state, Look::from(state).label.to_owned()));
+    let empty = move || {
+        move || match filter() == TaskFilter::default() {
+            true => view! {
+                <Empty
+                    glyph=lu::LuActivity
+                    title="No tasks yet"
+                    text="Create a project, and its first sync will show up here."
+                />
+            }
+            .into_any(),
+            false => view! { <NoMatch clear=address::TASKS /> }.into_any(),
+        }
+    };
+    view! {
+        <Page title="Tasks" about=|| "Every sync, plan, apply, scan and export, with its log.">
+            <div class="toolbar">
+                <SelectFilter
+                    label="State"
+                    any="Any state"
+                    parameter=state
+                    choices=states.to_vec()
+                />
+                <SelectFilter label="Kind" any="Any kind" parameter=kind choices=kinds.to_vec() />
+                <PlaceFilters project environment />
+            </div>
+            <Listing
+                label="Tasks"
+                columns=&["Task", "State", "Requested", "Took"]
+                remote
+                empty
+                children=move |task| cells(directory, task)
+            />
+        </Page>
+    }
+    .into_any()
+}
+
+pub fn task(id: TaskId) -> AnyView {
+    view! { <Loaded remote=Remote::new(move || client::task(id)) children=page /> }.into_any()
+}
+
+fn cells(directory: Directory, task: Task) -> impl IntoView {
+    let stamp = requested(&task);
+    view! {
+        <td class="main">
+            <a class="row-link" href=address::task(task.id)>
+                {looks::task_name(task.kind)}
+            </a>
+            <span class="muted">{directory.place(task.project_id, task.environment_id)}</span>
+            {task.error.clone().map(|error| view! { <p class="muted">{error}</p> })}
+        </td>
+        <td>
+            <Status look=task.state />
+        </td>
+        <td class="muted">
+            <Byline stamp verb="·" />
+        </td>
+        <td class="muted end">
+            <TaskDuration task />
+        </td>
+    }
+}
+
+fn page(task: Memo<Task>) -> impl IntoView {
+    let first = task.get_untracked();
+    let stamp = requested(&first);
+    let state = Memo::new(move |_| (task.read().state, task.read().error.clone()));
+    let attempt = move || {
+        let attempt = task.read().attempt;
+        (attempt > 1)
+            .then(|| view! { <span>{format!("Attempt {attempt}, after a worker was lost")}</span> })
+    };
+    let subject = address::subject(first.environment_id, first.plan_id, first.proposal_id);
+    let label = if first.plan_id.is_some() { "Open the plan" } else { "Open the proposal" };
+    view! {
+        <Page
+            title=looks::task_name(first.kind)
+            crumbs=Directory::current().trail(first.project_id, first.environment_id)
+            badge=move || move || view! { <Badge look=state.read().0 /> }
+            about=move || {
+                view! {
+                    <Byline stamp verb="asked for this" />
+                    {attempt}
+                }
+            }
+            actions=move || subject.map(|href| view! { <LinkButton label href /> })
+        >
+            {move || state.get().1.map(|title| view! { <Notice tone=Tone::Danger title /> })}
+            <TaskPanel task=Signal::derive(move || Some(task.get())) open=true />
+        </Page>
+    }
+}
+
+fn requested(task: &Task) -> polder_api::Stamp {
+    polder_api::Stamp { by: task.requested_by.clone(), at: task.created_at }
+}

@@ -1,0 +1,84 @@
+use icondata_lu as lu;
+use leptos::prelude::*;
+use leptos_router::components::A;
+use polder_api::{Environment, Project, User};
+
+use super::theme::ThemeButton;
+use crate::command::Next;
+use crate::components::{Button, Each, Emphasis, Icon, Mark};
+use crate::directory::Directory;
+use crate::{address, client};
+
+#[component]
+pub fn Sidebar(directory: Directory, user: User) -> impl IntoView {
+    let projects = move || directory.0.map(Clone::clone).unwrap_or_default();
+    let sign_out =
+        || async { client::sign_out().await.map(|()| Next::Visit(address::PROJECTS.into())) };
+    view! {
+        <nav class="sidebar" aria-label="Main">
+            <a class="brand" href=address::PROJECTS>
+                <img src="/assets/icon.svg" alt="" />
+                "Polder"
+            </a>
+            <ul>
+                <li>
+                    <A href=address::PROJECTS exact=true>
+                        <Icon glyph=lu::LuLayoutGrid />
+                        "Projects"
+                    </A>
+                </li>
+                <li>
+                    <A href=address::TASKS>
+                        <Icon glyph=lu::LuActivity />
+                        "Tasks"
+                    </A>
+                </li>
+                <li>
+                    <A href=address::AUDIT>
+                        <Icon glyph=lu::LuScrollText />
+                        "Audit log"
+                    </A>
+                </li>
+                <li>
+                    <a href=address::API_REFERENCE target="_blank">
+                        <Icon glyph=lu::LuBraces />
+                        "API reference"
+                    </a>
+                </li>
+            </ul>
+            <ul class="tree">
+                <Each of=projects children=project />
+            </ul>
+            <footer>
+                <span class="clip grow" title=user.email>
+                    {user.name}
+                </span>
+                <ThemeButton />
+                <Button label="Sign out" emphasis=Emphasis::Quiet run=sign_out />
+            </footer>
+        </nav>
+    }
+}
+
+fn project((project, environments): (Project, Vec<Environment>)) -> impl IntoView {
+    view! {
+        <li>
+            <A href=address::project(project.id)>
+                <Icon glyph=lu::LuFolderGit2 />
+                <span class="clip">{project.name}</span>
+            </A>
+            <ul>{environments.into_iter().map(environment).collect_view()}</ul>
+        </li>
+    }
+}
+
+fn environment(environment: Environment) -> impl IntoView {
+    view! {
+        <li>
+            <A href=address::environment(environment.id)>
+                <span class="clip grow">{environment.name}</span>
+                <Mark look=environment.counts />
+            </A>
+        </li>
+    }
+}
