@@ -69,7 +69,9 @@ impl Apply<'_> {
         }
         let records = self.journal.records().await?;
         // Once a step may have changed something, the shapes differ through our own doing.
-        let untouched = |record: &StepRecord| record.status == StepStatus::Cancelled;
+        let untouched = |record: &StepRecord| {
+            matches!(record.status, StepStatus::Failed | StepStatus::Cancelled)
+        };
         if records.iter().all(untouched) {
             self.require_fresh().await?;
         }

@@ -1,0 +1,110 @@
+//! Reading the shapes in a lake: logs and catalog documents, and never rows.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::atomic::Ordering::Relaxed,
+};
+
+use futures::{StreamExt, stream};
+use polder_planner::{Live, LiveObject, LiveState, Scope};
+use polder_spec::{Governance, Kind, Name, Object, ObjectName, Schema, SchemaName, Table};
+
+use crate::{Lake, error::Result, lake::catalog::Recorded, log::Snapshot};
+
+pub async fn scope(lake: &Lake, scope: &Scope) -> LiveState {
+    let mut wanted: BTreeMap<&SchemaName, Wanted> = BTreeMap::new();
+    for name in &scope.objects {
+        wanted.entry(name.schema()).or_default().objects.insert(name);
+    }
+    for schema in &scope.schemas {
+        wanted.entry(schema).or_default().everything = true;
+    }
+    let mut state = LiveState::default();
+    for (schema, wanted) in wanted {
+        if let Err(cause) = read_schema(lake, schema, &wanted, &mut state).await {
+            state.objects.insert(schema.clone().into(), Live::NotRead { cause: cause.to_string() });
+        }
+    }
+    state
+}
+
+/// A table's log at one version, completed with what is recorded beside it.
+pub async fn shape(lake: &Lake, snapshot: &Snapshot) -> Result<Table> {
+    let table = snapshot.table()?;
+    let document = lake.document::<Recorded>(&table.name.clone().into(), Kind::Table).await?;
+    Ok(document.map(|document| document.content).unwrap_or_default().complete(table))
+}
+
+/// A schema is its folder, and needs no document.
+pub async fn schema(lake: &Lake, name: &SchemaName) -> Result<Object> {
+    let recorded = lake.recorded_object(&name.clone().into(), Kind::Schema).await?;
+    let bare = || Object::Schema(Schema { name: name.clone(), governance: Governance::default() });
+    Ok(recorded.unwrap_or_else(bare))
+}
+
+#[derive(Default)]
+struct Wanted<'a> {
+    everything: bool,
+    objects: BTreeSet<&'a Name>,
+}
+
+impl Wanted<'_> {
+    fn includes(&self, name: &Name) -> bool {
+        self.everything || self.objects.contains(name)
+    }
+}
+
+async fn read_schema(
+    lake: &Lake,
+    name: &SchemaName,
+    wanted: &Wanted<'_>,
+    state: &mut LiveState,
+) -> Result<()> {
+    let Some(listing) = lake.list_schema(name).await? else { return Ok(()) };
+    let recorded =
+        if listing.has_catalog { lake.recorded_objects(name).await? } else { Vec::new() };
+    state.insert(schema(lake, name).await?);
+
+    let tables = listing.folders.keys().filter_map(|folder| name.join(folder).ok());
+    let tables: Vec<ObjectName> = tables.filter(|it| wanted.includes(&it.clone().into())).collect();
+    lake.progress.found.fetch_add(tables.len() as u64, Relaxed);
+    let mut reads = stream::iter(tables)
+        .map(|name| async move { (table(lake, &name).await, name) })
+        .buffer_unordered(lake.parallelism);
+    while let Some((read, name)) = reads.next().await {
+        lake.progress.read.fetch_add(1, Relaxed);
+        state.objects.extend(or_not_read(read).map(|live| (name.into(), live)));
+    }
+
+    for (name, kind) in recorded.into_iter().filter(|(name, _)| wanted.includes(name)) {
+        let read = lake.recorded_object(&name, kind).await;
+        let is_taken =
+            matches!(state.objects.get(&name), Some(Live::Read(_) | Live::NotRead { .. }));
+        if is_taken {
+            state.namesakes.extend(read.ok().flatten());
+        } else {
+            let read = read.map(|object| Some(Live::Read(Box::new(object?.into()))));
+            state.objects.extend(or_not_read(read).map(|live| (name, live)));
+        }
+    }
+    Ok(())
+}
+
+fn or_not_read(read: Result<Option<Live>>) -> Option<Live> {
+    read.unwrap_or_else(|cause| Some(Live::NotRead { cause: cause.to_string() }))
+}
+
+async fn table(lake: &Lake, name: &ObjectName) -> Result<Option<Live>> {
+    let Some(snapshot) = lake.log(name).await?.load(None).await? else {
+        // A create that was killed leaves an empty log folder, and is no obstacle to the next.
+        let folder = lake.list(&lake.table_folder(name).await?).await?;
+        let is_in_use = folder.has_files || folder.folders.keys().any(|it| it != "_delta_log");
+        let kind = "folder without a Delta log".to_owned();
+        return Ok(is_in_use.then_some(Live::OutOfScope { kind }));
+    };
+    Ok(Some(Live::Read(Box::new(LiveObject {
+        version: Some(snapshot.version),
+        limits: snapshot.definition.limits(),
+        ..Object::Table(shape(lake, &snapshot).await?).into()
+    }))))
+}
