@@ -112,7 +112,8 @@ impl<T: FromStr + Display + Clone + PartialEq + Send + Sync> Parameter<T> {
         self.value.get()
     }
 
-    /// The current address with this value. A list starts over, since a cursor holds for one filter only.
+    /// The current address with this value. A list starts over, since a cursor holds for one filter
+    /// only.
     pub fn href(self, value: Option<T>) -> String {
         let query = parse(self.query);
         query.delete(CURSOR);

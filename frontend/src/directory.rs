@@ -1,4 +1,5 @@
-//! The names of all projects and environments, which the sidebar lists and other pages look up by id.
+//! The names of all projects and environments, which the sidebar lists and other pages look up by
+//! id.
 
 use leptos::prelude::*;
 use polder_api::{Environment, EnvironmentId, Project, ProjectId};

@@ -55,7 +55,8 @@ impl<T: Payload> Remote<T> {
     }
 
     fn follow(self, query: Memo<Query<T>>) {
-        // Answers can overtake each other, so requests are numbered and an overtaken one is dropped.
+        // Answers can overtake each other, so requests are numbered and an overtaken one is
+        // dropped.
         let (asked, answered) = (StoredValue::new(0_u64), StoredValue::new(0_u64));
         let ask = move || {
             let number = asked.get_value() + 1;

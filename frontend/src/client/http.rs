@@ -1,4 +1,5 @@
-//! Sending requests: the CSRF token, renewing the session, and turning every failure into a sentence.
+//! Sending requests: the CSRF token, renewing the session, and turning every failure into a
+//! sentence.
 
 use std::cell::RefCell;
 
@@ -29,7 +30,8 @@ impl Failure {
         Self { status: None, message: message.into(), field: Some(field.into()) }
     }
 
-    /// Says nothing about the thing asked for: the server or its database is away, or the session has ended.
+    /// Says nothing about the thing asked for: the server or its database is away, or the session
+    /// has ended.
     pub fn is_outage(&self) -> bool {
         matches!(self.status, None | Some(UNAUTHORIZED | 500..))
     }

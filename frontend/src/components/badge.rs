@@ -16,7 +16,8 @@ pub enum Tone {
 }
 
 impl Tone {
-    /// The value of the `data-tone` attribute, from which the stylesheet takes an element's colours.
+    /// The value of the `data-tone` attribute, from which the stylesheet takes an element's
+    /// colours.
     pub fn name(self) -> &'static str {
         match self {
             Self::Neutral => "neutral",

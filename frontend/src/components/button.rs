@@ -104,7 +104,8 @@ fn button(
     unavailable: MaybeProp<String>,
 ) -> AnyView {
     let busy = command.busy();
-    // `disabled` would hide the reason from keyboards and touch screens, so the button stays live and answers with it.
+    // `disabled` would hide the reason from keyboards and touch screens, so the button stays live
+    // and answers with it.
     let click = move |_| match unavailable.get_untracked() {
         Some(reason) => Toast::note(reason),
         None => command.run((), |failure| Toast::error(failure.message)),

@@ -2,9 +2,9 @@ use icondata_lu as lu;
 use leptos::prelude::*;
 use polder_api::{Position, Severity, SpecProblem};
 
-use super::{CopyButton, Look, Mark, Tone};
+use super::{CopyButton, Look, Mark, Prose, Tone};
 
-/// A statement, with its keywords set back so that names and values stand out.
+/// A statement, with its keywords told apart from names and values.
 #[component]
 pub fn Sql(text: String) -> impl IntoView {
     let mut is_quoted = quote_tracker();
@@ -42,13 +42,22 @@ pub fn SourceProblem(problem: SpecProblem) -> impl IntoView {
         <li class="problem" data-tone=look.tone.name()>
             <Mark look />
             <div>
-                <strong>{message}</strong>
+                <strong>
+                    <Prose text=message />
+                </strong>
                 <div class="inline muted">
                     <code>{place}</code>
                     <span>{targets}</span>
                 </div>
                 {position.map(source_line)}
-                {help.map(|help| view! { <p class="muted">{help}</p> })}
+                {help
+                    .map(|text| {
+                        view! {
+                            <p class="muted">
+                                <Prose text />
+                            </p>
+                        }
+                    })}
             </div>
         </li>
     }

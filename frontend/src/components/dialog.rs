@@ -6,7 +6,8 @@ use leptos_router::hooks::use_navigate;
 
 use super::Icon;
 
-/// A modal dialog that is open for as long as it is rendered, which its page decides by the address.
+/// A modal dialog that is open for as long as it is rendered, which its page decides by the
+/// address.
 #[component]
 pub fn Dialog(
     #[prop(into)] title: String,

@@ -2,7 +2,7 @@ use icondata_lu as lu;
 use leptos::prelude::*;
 use polder_api::{DiffLine, Difference, FileDiff, Hunk, LineKind};
 
-use super::Icon;
+use super::{Icon, Tone};
 
 /// What an apply does to an object: what is live goes, and what is declared comes.
 #[component]
@@ -12,7 +12,7 @@ pub fn Differences(object: String, differences: Vec<Difference>) -> impl IntoVie
         sides.into_iter().filter_map(move |(kind, text)| {
             let text = text?;
             Some(view! {
-                <tr class=class(
+                <tr data-tone=tone(
                     kind,
                 )>
                     {sign(kind)} <th scope="row">{label.clone()}</th> <td class="text">{text}</td>
@@ -58,7 +58,7 @@ pub fn FileChanges(file: FileDiff) -> impl IntoView {
 
 fn line(line: DiffLine) -> impl IntoView {
     view! {
-        <tr class=class(line.kind)>
+        <tr data-tone=tone(line.kind)>
             <td class="line-number">{line.old_number}</td>
             <td class="line-number">{line.new_number}</td>
             {sign(line.kind)}
@@ -67,11 +67,11 @@ fn line(line: DiffLine) -> impl IntoView {
     }
 }
 
-fn class(kind: LineKind) -> &'static str {
+fn tone(kind: LineKind) -> Option<&'static str> {
     match kind {
-        LineKind::Context => "context",
-        LineKind::Added => "added",
-        LineKind::Removed => "removed",
+        LineKind::Context => None,
+        LineKind::Added => Some(Tone::Good.name()),
+        LineKind::Removed => Some(Tone::Danger.name()),
     }
 }
 

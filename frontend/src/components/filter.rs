@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use chrono::NaiveDate;
 use icondata_lu as lu;
+use leptos::html;
 use leptos::prelude::*;
 use polder_api::{EnvironmentId, ProjectId};
 
-use super::{Empty, Icon, LinkButton};
+use super::Icon;
 use crate::address::Parameter;
 use crate::directory::Directory;
 use crate::remote::Payload;
@@ -96,21 +97,21 @@ pub fn PlaceFilters(
     }
 }
 
-/// Stands in for a list that the filters have left empty.
-#[component]
-pub fn NoMatch(#[prop(into)] clear: String) -> impl IntoView {
-    view! {
-        <Empty glyph=lu::LuSearchX title="Nothing matches" text="Try fewer filters.">
-            <LinkButton label="Clear the filters" href=clear />
-        </Empty>
-    }
-}
-
 #[component]
 pub fn SearchFilter(label: &'static str, parameter: Parameter<String>) -> impl IntoView {
-    let set = parameter.setter();
-    let mut search =
-        debounce(TYPING_PAUSE, move |text: String| set(Some(text).filter(|text| !text.is_empty())));
+    let input = NodeRef::<html::Input>::new();
+    let (set, typed) = (parameter.setter(), StoredValue::new(None));
+    let mut search = debounce(TYPING_PAUSE, move |text: String| {
+        typed.set_value(Some(text).filter(|text| !text.is_empty()));
+        set(typed.get_value());
+    });
+    // Links and the back button change the text too. An echo of the typing must not.
+    Effect::new(move |_| {
+        if let Some(input) = input.get().filter(|_| parameter.get() != typed.get_value()) {
+            typed.set_value(parameter.get());
+            input.set_value(&parameter.get().unwrap_or_default());
+        }
+    });
     view! {
         <div class="search">
             <Icon glyph=lu::LuSearch />
@@ -118,8 +119,7 @@ pub fn SearchFilter(label: &'static str, parameter: Parameter<String>) -> impl I
                 type="search"
                 aria-label=label
                 placeholder=label
-                // The attribute, unlike the property, leaves alone what has been typed since.
-                value=move || parameter.get()
+                node_ref=input
                 on:input=move |event| search(event_target_value(&event))
             />
         </div>

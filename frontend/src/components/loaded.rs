@@ -1,9 +1,10 @@
 use icondata_lu as lu;
 use leptos::prelude::*;
+use leptos_router::hooks::use_location;
 use polder_api::Page;
 use serde::Serialize;
 
-use super::{Icon, Notice, Tone};
+use super::{Empty, Icon, LinkButton, Notice, Tone};
 use crate::address::{CURSOR, Parameter};
 use crate::client::Failure;
 use crate::remote::{self, Payload, Remote};
@@ -35,11 +36,17 @@ pub fn Listing<T: Payload + Serialize, V: IntoView + 'static>(
     label: &'static str,
     columns: &'static [&'static str],
     remote: Remote<Page<T>>,
-    #[prop(into)] empty: ViewFn,
+    /// Says what to do next when there is nothing to list.
+    #[prop(into)]
+    empty: ViewFn,
+    /// Whether filters in the address may be why the list is empty.
+    #[prop(optional, into)]
+    is_filtered: Signal<bool>,
     children: impl Fn(T) -> V + Clone + Send + Sync + 'static,
 ) -> impl IntoView {
     let listing = move |page: Memo<Page<T>>| {
         let (empty, cells) = (empty.clone(), children.clone());
+        let empty = move || if is_filtered.get() { no_match() } else { empty.run() };
         let rows = move |item| view! { <tr>{cells(item)}</tr> };
         let table = move || {
             let rows =
@@ -107,6 +114,16 @@ pub fn table(label: &'static str, columns: &'static [&'static str], rows: AnyVie
             </thead>
             <tbody>{rows}</tbody>
         </table>
+    }
+    .into_any()
+}
+
+fn no_match() -> AnyView {
+    let unfiltered = use_location().pathname.get_untracked();
+    view! {
+        <Empty glyph=lu::LuSearchX title="Nothing matches" text="Try fewer filters.">
+            <LinkButton label="Clear the filters" href=unfiltered />
+        </Empty>
     }
     .into_any()
 }

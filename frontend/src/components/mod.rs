@@ -20,9 +20,7 @@ pub use button::{Button, CopyButton, Emphasis, LinkButton};
 pub use code::{SourceProblem, Sql};
 pub use dialog::Dialog;
 pub use diff::{Differences, FileChanges};
-pub use filter::{
-    DateFilter, FilterChip, NoMatch, PlaceFilters, SearchFilter, Segments, SelectFilter,
-};
+pub use filter::{DateFilter, FilterChip, PlaceFilters, SearchFilter, Segments, SelectFilter};
 pub use form::{Checkbox, Entries, Field, Form};
 pub use icon::{Glyph, Icon};
 pub use loaded::{Each, Listing, Loaded, table};
@@ -30,4 +28,4 @@ pub use notice::{Empty, Notes, Notice};
 pub use page::{Crumb, Fact, Page, Section, Tab, Tabs, set_title};
 pub use task::{TaskDuration, TaskNotice, TaskPanel};
 pub use toast::{Toast, Toaster};
-pub use values::{Byline, Commit, Hash, ObjectName, Time};
+pub use values::{Byline, Commit, Hash, ObjectName, Prose, Time};

@@ -2,13 +2,16 @@ use icondata_lu as lu;
 use leptos::prelude::*;
 use polder_api::Note;
 
-use super::{Glyph, Icon, Tone};
+use super::{Glyph, Icon, Prose, Tone};
 
 /// The answer at the top of a page: one sentence, what follows from it, and what to do about it.
 #[component]
 pub fn Notice(
     tone: Tone,
     #[prop(into)] title: String,
+    /// The server's own words, if it had any.
+    #[prop(optional_no_strip)]
+    detail: Option<String>,
     #[prop(optional)] glyph: Option<Glyph>,
     #[prop(optional, into)] actions: Option<ViewFnOnce>,
     #[prop(optional)] children: Option<Children>,
@@ -23,7 +26,17 @@ pub fn Notice(
         <div class="notice" data-tone=tone.name()>
             <Icon glyph />
             <div class="notice-text">
-                <strong>{title}</strong>
+                <strong>
+                    <Prose text=title />
+                </strong>
+                {detail
+                    .map(|text| {
+                        view! {
+                            <div>
+                                <Prose text />
+                            </div>
+                        }
+                    })}
                 {children.map(|children| view! { <div>{children()}</div> })}
             </div>
             {actions.map(|actions| view! { <div class="actions">{actions.run()}</div> })}
@@ -65,7 +78,7 @@ pub fn Notes(notes: Vec<Note>) -> impl IntoView {
                                 <code>{object}</code>
                                 " "
                             }
-                        })}{text}
+                        })}<Prose text />
                 </p>
             </li>
         }

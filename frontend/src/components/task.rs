@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use polder_api::{LogLine, Progress, Task, TaskId, TaskState};
 
-use super::{Button, Emphasis, Icon, LinkButton, Notice, Status, Tone};
+use super::{Button, Icon, LinkButton, Notice, Status, Tone};
 use crate::client::{self, Pace};
 use crate::command::Next;
 use crate::{address, clock, looks, remote, words};
@@ -55,36 +55,28 @@ pub fn TaskNotice(
     failed: &'static str,
 ) -> impl IntoView {
     per_task(task, move |task| {
-        let log = address::task(task.read_untracked().id);
-        let state = Memo::new(move |_| {
-            (task.read().state.is_finished(), task.read().state == TaskState::Failed)
-        });
-        move || {
-            let href = log.clone();
-            let log =
-                move || view! { <LinkButton label="View log" href emphasis=Emphasis::Quiet /> };
-            match state.get() {
-                (false, _) => {
-                    let actions = move || {
-                        view! {
-                            <ProgressBar task />
-                            {log()}
-                            <CancelButton task />
-                        }
-                    };
-                    view! { <Notice tone=Tone::Accent glyph=lu::LuLoaderCircle title=running actions /> }.into_any()
-                }
-                (true, true) => {
-                    let cause = task.read_untracked().error.clone();
-                    view! {
-                        <Notice tone=Tone::Danger title=failed actions=log>
-                            {cause}
-                        </Notice>
-                    }
-                    .into_any()
-                }
-                (true, false) => ().into_any(),
+        let id = task.read_untracked().id;
+        let state = Memo::new(move |_| task.read().state);
+        let log = move || view! { <LinkButton label="View log" href=address::task(id) /> };
+        let actions = move || {
+            view! {
+                <ProgressBar task />
+                {log()}
+                <CancelButton task />
             }
+        };
+        view! {
+            <Show when=move || !state.get().is_finished()>
+                <Notice tone=Tone::Accent glyph=lu::LuLoaderCircle title=running actions />
+            </Show>
+            <Show when=move || state.get() == TaskState::Failed>
+                <Notice
+                    tone=Tone::Danger
+                    title=failed
+                    detail=task.get_untracked().error
+                    actions=log
+                />
+            </Show>
         }
     })
 }
@@ -111,7 +103,8 @@ fn CancelButton(task: Memo<Task>) -> impl IntoView {
 pub fn TaskDuration(task: Task) -> impl IntoView {
     task.started_at.zip(task.finished_at).map(|(start, end)| {
         let length = end - start;
-        view! { <span title=format!("{} ms", length.num_milliseconds())>{words::duration(length)}</span> }
+        let exact = format!("{} ms", length.num_milliseconds());
+        view! { <span title=exact>{words::duration(length)}</span> }
     })
 }
 

@@ -66,3 +66,15 @@ pub fn Hash(#[prop(into)] of: String) -> impl IntoView {
         </code>
     }
 }
+
+/// A sentence of the server's, with what it quotes in backticks set as code.
+#[component]
+pub fn Prose(#[prop(into)] text: String) -> impl IntoView {
+    let is_paired = text.matches('`').count().is_multiple_of(2);
+    let parts = text.split(|letter| is_paired && letter == '`').map(str::to_owned);
+    let part = |(index, part): (usize, String)| match index % 2 {
+        0 => part.into_any(),
+        _ => view! { <code class="quoted">{part}</code> }.into_any(),
+    };
+    parts.enumerate().map(part).collect_view()
+}

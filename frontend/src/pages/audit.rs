@@ -37,9 +37,7 @@ pub fn audit() -> AnyView {
     view! {
         <Page
             title="Audit log"
-            about=|| {
-                "Each event holds the hash of the one before it, so none can be changed or removed unnoticed."
-            }
+            about=|| "Who did what, and when. Each event holds the hash of the one before it."
         >
             <Loaded remote=Remote::new(client::audit_verification) children=verified />
             <div class="toolbar">
@@ -54,7 +52,8 @@ pub fn audit() -> AnyView {
                 label="Events"
                 columns=&["Number", "Event", "Project", "When"]
                 remote
-                empty=|| view! { <NoMatch clear=address::AUDIT /> }
+                empty=|| ()
+                is_filtered=true
                 children=move |event| cells(directory, actor, event)
             />
         </Page>

@@ -15,8 +15,8 @@ pub fn prefilled(form: impl Fn(Option<Demo>) -> AnyView + Send + 'static) -> Any
     if !expect_context::<Session>().demo {
         return form(None);
     }
-    view! { <Loaded remote=Remote::new(client::demo) children=move |demo| form(Some(demo.get())) /> }
-        .into_any()
+    let remote = Remote::new(client::demo);
+    view! { <Loaded remote children=move |demo| form(Some(demo.get())) /> }.into_any()
 }
 
 /// Buttons that write to the demo's table, on an environment that holds it.

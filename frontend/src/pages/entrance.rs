@@ -23,8 +23,8 @@ pub fn setup() -> AnyView {
     let without_link = || {
         view! {
             <p class="muted">
-                "Nobody can sign in yet. Open the one-time link that the server printed when it started, "
-                "and create the first administrator there."
+                "Nobody can sign in yet. Open the one-time link that the server printed "
+                "when it started, and create the first administrator there."
             </p>
         }
     };

@@ -123,7 +123,8 @@ fn time_dialog(id: EnvironmentId, table: String) -> impl IntoView {
     view! {
         <Dialog title="Restore to a time" back=back.clone()>
             <p class="muted">
-                "The plan says which later writes would be lost. Nothing changes until it is approved and applied."
+                "The plan says which later writes would be lost. "
+                "Nothing changes until it is approved and applied."
             </p>
             <Form label="Plan the restore" submit cancel=back>
                 <Field

@@ -72,73 +72,46 @@ fn page(proposal: Memo<Proposal>) -> impl IntoView {
 }
 
 fn verdict(proposal: ProposalSummary, files: &[FileDiff]) -> AnyView {
-    let ProposalSummary {
-        project_id: project,
-        status,
-        status_reason,
-        branch,
-        commit,
-        exported,
-        ..
-    } = proposal;
-    match (status, status_reason) {
-        (ProposalStatus::Preparing | ProposalStatus::Exporting, _) => ().into_any(),
-        (ProposalStatus::Failed, reason) => view! {
-            <Notice tone=Tone::Danger title="No specs could be written">
-                {reason}
-            </Notice>
-        }
-        .into_any(),
-        (ProposalStatus::Ready, Some(reason)) => view! {
-            <Notice tone=Tone::Danger title="The export failed">
-                {reason}
-            </Notice>
-        }
-        .into_any(),
-        (ProposalStatus::Ready, None) if files.is_empty() => {
-            view! { <Notice tone=Tone::Neutral title="No file needs to change" /> }.into_any()
-        }
-        (ProposalStatus::Ready, None) => {
-            let lines = |count: fn(&FileDiff) -> u32| files.iter().map(count).sum::<u32>();
-            let (added, removed) =
-                (words::count(lines(|file| file.added), "line"), lines(|file| file.removed));
-            let title = format!(
-                "{added} added and {removed} removed, in {}",
-                words::count(files.len(), "file")
-            );
-            view! {
-                <Notice tone=Tone::Neutral glyph=lu::LuFileDiff title>
-                    "No table is touched, and nothing reaches git until you export."
-                </Notice>
-            }
-            .into_any()
-        }
-        (ProposalStatus::Exported, _) => {
-            let sync = move || async move {
-                client::sync(project).await.map(|_| Next::Visit(address::project(project)))
-            };
-            let actions = move || view! { <Button label="Sync the project" glyph=lu::LuRefreshCw run=sync /> };
-            view! {
-                <Notice
-                    tone=Tone::Good
-                    glyph=lu::LuGitBranch
-                    title=format!("Pushed to the branch {branch}")
-                    actions
-                >
-                    {exported.map(|stamp| view! { <Byline stamp verb="exported it" /> })}
-                    {commit
-                        .map(|of| {
-                            view! {
-                                " as "
-                                <Hash of />
-                            }
-                        })}
-                    ". Once it is merged, sync the project."
-                </Notice>
-                <Merge project branch />
-            }
-            .into_any()
-        }
+    let say = |tone, title: &'static str, detail: Option<String>| {
+        view! { <Notice tone title detail /> }.into_any()
+    };
+    let reason = proposal.status_reason.clone();
+    match proposal.status {
+        ProposalStatus::Preparing | ProposalStatus::Exporting => ().into_any(),
+        ProposalStatus::Failed => say(Tone::Danger, "No specs could be written", reason),
+        ProposalStatus::Ready if reason.is_some() => say(Tone::Danger, "The export failed", reason),
+        ProposalStatus::Ready if files.is_empty() => say(Tone::Neutral, "No file changes", None),
+        ProposalStatus::Ready => extent(files).into_any(),
+        ProposalStatus::Exported => exported(proposal).into_any(),
+    }
+}
+
+fn extent(files: &[FileDiff]) -> impl IntoView + use<> {
+    let added = words::count(files.iter().map(|file| file.added).sum::<u32>(), "line");
+    let removed: u32 = files.iter().map(|file| file.removed).sum();
+    let title =
+        format!("{added} added and {removed} removed, in {}", words::count(files.len(), "file"));
+    view! {
+        <Notice tone=Tone::Neutral glyph=lu::LuFileDiff title>
+            "No table is touched, and nothing reaches git until you export."
+        </Notice>
+    }
+}
+
+fn exported(proposal: ProposalSummary) -> impl IntoView {
+    let ProposalSummary { project_id: project, branch, commit, exported, .. } = proposal;
+    let run = move || async move {
+        client::sync(project).await.map(|_| Next::Visit(address::project(project)))
+    };
+    let actions = move || view! { <Button label="Sync the project" glyph=lu::LuRefreshCw run /> };
+    let title = format!("Pushed to the branch {branch}");
+    view! {
+        <Notice tone=Tone::Good glyph=lu::LuGitBranch title actions>
+            {exported.map(|stamp| view! { <Byline stamp verb="exported it" /> })}
+            {commit.map(|of| (" as ", view! { <Hash of /> }))}
+            ". Once it is merged, sync the project."
+        </Notice>
+        <Merge project branch />
     }
 }
 

@@ -2,7 +2,7 @@
 
 use icondata_lu as lu;
 use leptos::prelude::*;
-use polder_api::{Task, TaskFilter, TaskId, TaskKind, TaskState};
+use polder_api::{Stamp, Task, TaskFilter, TaskId, TaskKind, TaskState};
 
 use crate::address::{self, CURSOR, Parameter};
 use crate::components::*;
@@ -27,19 +27,9 @@ pub fn tasks() -> AnyView {
         .map(|kind| (kind, looks::task_name(kind).to_owned()));
     let states = [Queued, Running, Succeeded, Failed, Cancelled]
         .map(|state| (state, Look::from(state).label.to_owned()));
-    let empty = move || {
-        move || match filter() == TaskFilter::default() {
-            true => view! {
-                <Empty
-                    glyph=lu::LuActivity
-                    title="No tasks yet"
-                    text="Create a project, and its first sync will show up here."
-                />
-            }
-            .into_any(),
-            false => view! { <NoMatch clear=address::TASKS /> }.into_any(),
-        }
-    };
+    let is_filtered = Signal::derive(move || filter() != TaskFilter::default());
+    let text = "Create a project, and its first sync will show up here.";
+    let empty = move || view! { <Empty glyph=lu::LuActivity title="No tasks yet" text /> };
     view! {
         <Page title="Tasks" about=|| "Every sync, plan, apply, scan and export, with its log.">
             <div class="toolbar">
@@ -57,6 +47,7 @@ pub fn tasks() -> AnyView {
                 columns=&["Task", "State", "Requested", "Took"]
                 remote
                 empty
+                is_filtered
                 children=move |task| cells(directory, task)
             />
         </Page>
@@ -120,6 +111,6 @@ fn page(task: Memo<Task>) -> impl IntoView {
     }
 }
 
-fn requested(task: &Task) -> polder_api::Stamp {
-    polder_api::Stamp { by: task.requested_by.clone(), at: task.created_at }
+fn requested(task: &Task) -> Stamp {
+    Stamp { by: task.requested_by.clone(), at: task.created_at }
 }

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use crate::components::{Glyph, Icon};
 
 const THEMES: [(&str, Glyph); 3] =
-    [("system", lu::LuSunMoon), ("light", lu::LuSun), ("dark", lu::LuMoon)];
+    [("system", lu::LuMonitor), ("light", lu::LuSun), ("dark", lu::LuMoon)];
 
 /// Steps through the themes. `assets/start.js` restores the choice before the app has loaded.
 #[component]

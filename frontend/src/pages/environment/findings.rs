@@ -32,24 +32,8 @@ pub fn tab(environment: Memo<Environment>) -> AnyView {
     });
     let origins = [Origin::Drift, Origin::Pending, Origin::Both]
         .map(|it| (it, Look::from(it).label.to_owned()));
-    let empty = move || {
-        move || {
-            let (title, text) = if filter() != FindingFilter::default() {
-                return view! { <NoMatch clear=address::drift(id) /> }.into_any();
-            } else if environment.read().counts == Default::default() {
-                (
-                    "Nothing has been compared yet",
-                    "Scan for drift to compare the live tables with their specs.",
-                )
-            } else {
-                (
-                    "No differences",
-                    "Nothing differed from its spec when it was last read. New rows are never drift.",
-                )
-            };
-            view! { <Empty glyph=lu::LuRadar title text /> }.into_any()
-        }
-    };
+    let is_filtered = Signal::derive(move || filter() != FindingFilter::default());
+    let was_read = Memo::new(move |_| environment.read().counts != Default::default());
     view! {
         <div class="toolbar">
             <Segments label="Origin" parameter=origin choices=origins.to_vec() />
@@ -61,7 +45,8 @@ pub fn tab(environment: Memo<Environment>) -> AnyView {
             label="Findings"
             columns=COLUMNS
             remote
-            empty
+            empty=move || empty(was_read.get())
+            is_filtered
             children=move |finding| cells(finding, left_out)
         />
     }
@@ -105,8 +90,22 @@ fn Adoption(
                 {move || format!("{} of {} picked", picked.read().len(), adoptable.read().len())}
             </label>
         </Show>
-        <Button label="Adopt into the specs" glyph=lu::LuFileDiff unavailable run=adopt />
+        <Button
+            label="Adopt into the specs"
+            glyph=lu::LuFileDiff
+            emphasis=Emphasis::Primary
+            unavailable
+            run=adopt
+        />
     }
+}
+
+fn empty(was_read: bool) -> impl IntoView {
+    let (title, text) = match was_read {
+        true => ("No differences", "Nothing differed when it was last read. Rows are never drift."),
+        false => ("Nothing has been compared yet", "Scan to compare the tables with their specs."),
+    };
+    view! { <Empty glyph=lu::LuRadar title text /> }
 }
 
 fn cells(finding: Finding, left_out: LeftOut) -> impl IntoView {

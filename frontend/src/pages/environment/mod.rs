@@ -47,8 +47,9 @@ fn page(id: EnvironmentId, environment: Memo<Environment>) -> impl IntoView {
             Some(_) => view! { <p class="muted">"There is no such tab."</p> }.into_any(),
         })
     };
+    let is_on_drift_tab = Memo::new(move |_| tab.read().as_deref() == Some("drift"));
     let observe_only = Look::new(Tone::Neutral, lu::LuEye, "Observe only");
-    let differing = move || {
+    let drifted = move || {
         let counts = environment.read().counts;
         Some(counts.drifted)
             .filter(|&count| count > 0)
@@ -62,13 +63,13 @@ fn page(id: EnvironmentId, environment: Memo<Environment>) -> impl IntoView {
                 environment.read().observe_only.then(|| view! { <Badge look=observe_only /> })
             }
             about=move || move || about(environment.get())
-            actions=move || actions(id, environment)
+            actions=move || actions(id, environment, is_on_drift_tab)
         >
-            <Verdict environment />
+            <Verdict environment is_on_drift_tab />
             <Notebook environment />
             <Tabs label="Environment">
                 <Tab href=address::environment(id)>"Tables"</Tab>
-                <Tab href=address::drift(id)>"Drift"{differing}</Tab>
+                <Tab href=address::drift(id)>"Drift"{drifted}</Tab>
                 <Tab href=address::plans(id)>"Plans"</Tab>
                 <Tab href=address::proposals(id)>"Proposals"</Tab>
                 <Tab href=address::environment_settings(id)>"Settings"</Tab>
@@ -98,15 +99,18 @@ fn about(environment: Environment) -> impl IntoView {
                 view! {
                     <span>
                         <Icon glyph=lu::LuClock />
-                        "Next scan "
-                        <Time at />
+                        <span>"Next scan " <Time at /></span>
                     </span>
                 }
             })}
     }
 }
 
-fn actions(id: EnvironmentId, environment: Memo<Environment>) -> impl IntoView {
+fn actions(
+    id: EnvironmentId,
+    environment: Memo<Environment>,
+    is_on_drift_tab: Memo<bool>,
+) -> impl IntoView {
     let unreadable =
         Signal::derive(move || environment.read().can_read.reason().map(str::to_owned));
     let cannot_scan = Signal::derive(move || {
@@ -117,9 +121,14 @@ fn actions(id: EnvironmentId, environment: Memo<Environment>) -> impl IntoView {
             .is_some_and(|scan| !scan.task.state.is_finished());
         unreadable.get().or(is_scanning.then(|| "A scan is under way.".into()))
     });
+    // Among findings the usual next step is to adopt them.
+    let plan = move || {
+        let emphasis = Emphasis::primary_if(!is_on_drift_tab.get());
+        view! { <PlanButton label="Plan" environment=id emphasis unavailable=unreadable /> }
+    };
     let scan = move || async move { client::scan(id).await.map(|_| Next::Stay) };
     view! {
         <Button label="Scan for drift" glyph=lu::LuRadar unavailable=cannot_scan run=scan />
-        <PlanButton label="Plan" environment=id emphasis=Emphasis::Primary unavailable=unreadable />
+        {plan}
     }
 }

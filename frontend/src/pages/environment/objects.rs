@@ -22,20 +22,7 @@ pub fn tab(environment: Memo<Environment>) -> AnyView {
             })
             .collect::<Vec<_>>()
     });
-    let empty = move || {
-        move || {
-            match filter() == ObjectFilter::default() {
-            true => view! {
-                <Empty
-                    glyph=lu::LuTable2
-                    title="No tables have been read yet"
-                    text="Plan to see what the specs would create, scan to compare what is there, or import tables that have no spec."
-                />
-            }.into_any(),
-            false => view! { <NoMatch clear=address::environment(id) /> }.into_any(),
-        }
-        }
-    };
+    let is_filtered = Signal::derive(move || filter() != ObjectFilter::default());
     view! {
         <div class="toolbar">
             <Segments label="State" parameter=state choices />
@@ -48,10 +35,17 @@ pub fn tab(environment: Memo<Environment>) -> AnyView {
             columns=&["Name", "State", "Spec", "Read"]
             remote
             empty
+            is_filtered
             children=move |it| cells(id, it)
         />
     }
     .into_any()
+}
+
+fn empty() -> impl IntoView {
+    let text = "Plan to see what the specs would create, scan to compare what is there, \
+        or import tables that have no spec.";
+    view! { <Empty glyph=lu::LuTable2 title="No tables have been read yet" text /> }
 }
 
 fn cells(environment: EnvironmentId, object: ObjectStatus) -> impl IntoView {

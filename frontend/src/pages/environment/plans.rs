@@ -11,15 +11,9 @@ use crate::{client, clock, looks};
 pub fn tab(id: EnvironmentId) -> AnyView {
     let cursor = Parameter::new(CURSOR);
     let remote = Remote::new(move || client::plans(id, cursor.get()));
-    let empty = || {
-        view! {
-            <Empty
-                glyph=lu::LuListChecks
-                title="No plans yet"
-                text="Press Plan to see what it would take to make the tables match their specs. Planning changes nothing."
-            />
-        }
-    };
+    let text = "Press Plan to see what it would take to make the tables match their specs. \
+        Planning changes nothing.";
+    let empty = move || view! { <Empty glyph=lu::LuListChecks title="No plans yet" text /> };
     view! {
         <Listing
             label="Plans"

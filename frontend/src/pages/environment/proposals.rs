@@ -11,15 +11,9 @@ use crate::remote::Remote;
 pub fn tab(id: EnvironmentId) -> AnyView {
     let (cursor, import) = (Parameter::new(CURSOR), Parameter::<String>::new("import"));
     let remote = Remote::new(move || client::proposals(id, cursor.get()));
-    let empty = || {
-        view! {
-            <Empty
-                glyph=lu::LuFileDiff
-                title="No proposals yet"
-                text="Adopt drift or import a schema, and the edits to the specs wait here for you to read and export."
-            />
-        }
-    };
+    let text = "Adopt drift or import a schema, \
+        and the edits to the specs wait here for you to read and export.";
+    let empty = move || view! { <Empty glyph=lu::LuFileDiff title="No proposals yet" text /> };
     view! {
         <div class="toolbar">
             <p class="muted grow">"Edits to the specs, on their way back to git."</p>
@@ -73,7 +67,8 @@ fn import_dialog(id: EnvironmentId) -> impl IntoView {
     view! {
         <Dialog title="Import a schema" back=address::proposals(id)>
             <p class="muted">
-                "Polder writes a spec for each object that has none, for you to read first. No table is touched."
+                "Polder writes a spec for each object that has none, for you to read first. "
+                "No table is touched."
             </p>
             <Form label="Write the specs" submit=import cancel=address::proposals(id)>
                 <Field

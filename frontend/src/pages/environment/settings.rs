@@ -96,7 +96,7 @@ fn Fields(start: EnvironmentSettings, targets: Signal<Vec<String>>) -> impl Into
             name="path"
             value=path
             code=true
-            hint="A folder on the server. A table lies in its catalog's and schema's folder under it."
+            hint="A folder on the server. A table lies under it, at catalog/schema/table."
         />
         <div class="field-pair">
             <Field

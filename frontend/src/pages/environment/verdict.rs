@@ -8,7 +8,7 @@ use crate::directory::Directory;
 use crate::{address, words};
 
 #[component]
-pub fn Verdict(environment: Memo<Environment>) -> impl IntoView {
+pub fn Verdict(environment: Memo<Environment>, is_on_drift_tab: Memo<bool>) -> impl IntoView {
     let Environment { id, project_id, .. } = environment.get_untracked();
     let directory = Directory::current();
     let scan =
@@ -26,39 +26,26 @@ pub fn Verdict(environment: Memo<Environment>) -> impl IntoView {
             directory.project(project_id, |project| project.latest_revision.clone()).flatten();
         latest.is_some_and(|latest| !latest.targets.iter().any(|it| it.name == target && it.valid))
     });
-    let open_project =
-        move || view! { <LinkButton label="Open the project" href=address::project(project_id) /> };
-    let revision = move || match refusal.get() {
-        Some(reason) => Some(
-            view! {
-                <Notice
-                    tone=Tone::Warning
-                    title="Nothing can be planned or scanned yet"
-                    actions=open_project
-                >
-                    {reason}
-                </Notice>
-            }
-            .into_any(),
-        ),
-        None => is_held_back.get().then(|| {
-            view! {
-                <Notice
-                    tone=Tone::Warning
-                    title="The latest commit is not valid for this target"
-                    actions=open_project
-                >
-                    "This environment stays on the last revision that was."
-                </Notice>
-            }
-            .into_any()
-        }),
+    let revision = move || {
+        let (title, detail) = match refusal.get() {
+            Some(reason) => ("Nothing can be planned or scanned yet", reason),
+            None if is_held_back.get() => (
+                "The latest commit is not valid for this target",
+                "This environment stays on the last revision that was.".to_owned(),
+            ),
+            None => return None,
+        };
+        let href = address::project(project_id);
+        let actions = move || view! { <LinkButton label="Open the project" href /> };
+        Some(view! { <Notice tone=Tone::Warning title detail=Some(detail) actions /> })
     };
     view! {
-        {revision}
-        <TaskNotice task=scan running="Scanning for drift" failed="The last scan failed" />
-        {move || plan.get().and_then(open_plan)}
-        {move || counts.get().map(|counts| objects(id, counts))}
+        <div class="stack notices">
+            {revision}
+            <TaskNotice task=scan running="Scanning for drift" failed="The last scan failed" />
+            {move || plan.get().and_then(open_plan)}
+            {move || counts.get().map(|counts| objects(id, counts, is_on_drift_tab.get()))}
+        </div>
     }
 }
 
@@ -76,7 +63,7 @@ fn open_plan(plan: PlanSummary) -> Option<impl IntoView> {
     Some(view! { <Notice tone glyph title=format!("Plan {} {state}", plan.number) actions /> })
 }
 
-fn objects(id: EnvironmentId, counts: ObjectCounts) -> impl IntoView {
+fn objects(id: EnvironmentId, counts: ObjectCounts, is_on_drift_tab: bool) -> impl IntoView {
     let objects = |count| words::count(count, "object");
     let link = |label, href| move || view! { <LinkButton label href /> };
     let not_read = (counts.not_read > 0).then(|| {
@@ -91,7 +78,7 @@ fn objects(id: EnvironmentId, counts: ObjectCounts) -> impl IntoView {
     });
     let differences = if counts.drifted > 0 {
         let title = format!("{} changed outside Polder", objects(counts.drifted));
-        let actions = link("Review the drift", address::drift(id));
+        let actions = move || (!is_on_drift_tab).then(link("Review the drift", address::drift(id)));
         let advice = "Adopt the change into the spec, or plan to put it back.";
         view! {
             <Notice tone=Tone::Warning title actions>

@@ -1,4 +1,5 @@
-//! Reviewing a plan: the answer first, then each object's diff and steps, with the way to an apply beside them.
+//! Reviewing a plan: the answer first, then each object's diff and steps, with the way to an apply
+//! beside them.
 
 mod review;
 mod steps;
@@ -111,7 +112,8 @@ fn actions(plan: Memo<Plan>) -> impl IntoView {
     }
 }
 
-/// Shows a control, with the reason if the server would refuse it, wherever the server says that it belongs.
+/// Shows a control, with the reason if the server would refuse it, wherever the server says that it
+/// belongs.
 fn offer<V: IntoView + 'static>(
     availability: impl Fn() -> Availability + Send + Sync + 'static,
     control: impl Fn(Option<String>) -> V + Send + 'static,

@@ -45,7 +45,8 @@ fn check(plan: &Plan) -> Option<AnyView> {
     };
     let control = control(&plan.actions.check, |unavailable| {
         let label = if plan.checks.is_some() { "Check again" } else { "Check rows" };
-        view! { <Button label unavailable run=move || async move { stay(client::check_rows(id).await) } /> }.into_any()
+        let run = move || async move { stay(client::check_rows(id).await) };
+        view! { <Button label unavailable run /> }.into_any()
     });
     Some(stage(look, "Row check", text, control))
 }
@@ -119,20 +120,22 @@ fn loss(plan: &Plan, href: String) -> Option<AnyView> {
 
 fn apply(plan: &Plan) -> Option<AnyView> {
     let (id, actions) = (plan.summary.id, &plan.actions);
-    let emphasis = |unavailable: &Option<String>| match plan.summary.risk {
-        _ if unavailable.is_some() => Emphasis::Normal,
+    let (label, availability, is_resume) = match actions.resume {
+        Availability::NotApplicable => ("Apply", &actions.apply, false),
+        _ => ("Resume", &actions.resume, true),
+    };
+    let emphasis = match plan.summary.risk {
+        _ if !availability.is_available() => Emphasis::Normal,
         Some(Risk::Destructive) => Emphasis::Danger,
         _ => Emphasis::Primary,
     };
-    let apply = control(&actions.apply, |unavailable| {
-        let run = move || async move { stay(client::apply(id).await) };
-        view! { <Button label="Apply" glyph=lu::LuPlay emphasis=emphasis(&unavailable) unavailable run /> }.into_any()
+    let run = move || async move {
+        stay(if is_resume { client::resume(id).await } else { client::apply(id).await })
+    };
+    let control = control(availability, |unavailable| {
+        view! { <Button label glyph=lu::LuPlay emphasis unavailable run /> }.into_any()
     });
-    let resume = control(&actions.resume, |unavailable| {
-        let run = move || async move { stay(client::resume(id).await) };
-        view! { <Button label="Resume" glyph=lu::LuPlay emphasis=emphasis(&unavailable) unavailable run /> }.into_any()
-    });
-    let open = if apply.is_some() {
+    let open = if control.is_some() {
         "Runs the steps in order, and stops at the first failure."
     } else {
         "Not applied."
@@ -141,7 +144,7 @@ fn apply(plan: &Plan) -> Option<AnyView> {
     let verb = if status == PlanStatus::Applied { "applied this" } else { "started it" };
     let (_, text) = signed(plan.applied.as_slice(), verb, open);
     let look = if plan.applied.is_some() { status.into() } else { OPEN };
-    Some(stage(look, "Apply", text, apply.or(resume)))
+    Some(stage(look, "Apply", text, control))
 }
 
 fn loss_dialog(plan: Plan) -> impl IntoView {
@@ -160,10 +163,14 @@ fn loss_dialog(plan: Plan) -> impl IntoView {
             results.iter().filter(|check| check.step == step.number).filter_map(counted).collect();
         view! {
             <li>
-                <strong>{step.summary}</strong>
+                <strong>
+                    <Prose text=step.summary />
+                </strong>
                 " in "
                 <code>{step.object}</code>
-                <p>{step.cost}{counts}</p>
+                <p>
+                    <Prose text=step.cost + &counts />
+                </p>
             </li>
         }
     });
@@ -178,7 +185,7 @@ fn loss_dialog(plan: Plan) -> impl IntoView {
                     label="I accept that this data will be lost"
                     name="accept"
                     required=true
-                    hint="This goes in the audit log under your name. Nothing runs until the plan is applied."
+                    hint="The audit log will name you. Nothing runs until the plan is applied."
                 />
             </Form>
         </Dialog>

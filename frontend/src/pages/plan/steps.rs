@@ -99,13 +99,17 @@ fn row(Row { step, checks, was_not_reached }: Row) -> impl IntoView {
             <span class="step-number">{number}</span>
             <div>
                 <div class="step-title">
-                    <h3>{summary}</h3>
+                    <h3>
+                        <Prose text=summary />
+                    </h3>
                     {recorded_only}
                     <span class="grow"></span>
                     {progress.map(|look| view! { <Status look /> })}
                     <Status look=risk />
                 </div>
-                <p class="muted">{cost}</p>
+                <p class="muted">
+                    <Prose text=cost />
+                </p>
                 {blocked.map(|cause| remark(Tone::Danger, lu::LuBan, format!("Blocked: {cause}")))}
                 {checks.into_iter().map(check).collect_view()}
                 {sql.map(|text| view! { <Sql text /> })}
@@ -144,7 +148,9 @@ fn remark(tone: Tone, glyph: Glyph, text: String) -> AnyView {
     view! {
         <p class="remark" data-tone=tone.name()>
             <Icon glyph />
-            {text}
+            <span>
+                <Prose text />
+            </span>
         </p>
     }
     .into_any()

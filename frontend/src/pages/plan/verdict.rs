@@ -31,14 +31,9 @@ pub fn Verdict(plan: Memo<Plan>) -> impl IntoView {
 
 fn answer(plan: &Plan) -> AnyView {
     let reason = plan.summary.status_reason.clone();
-    let say = |tone, title: &str, text: Option<String>| {
+    let say = |tone, title: &str, detail: Option<String>| {
         let title = title.to_owned();
-        view! {
-            <Notice tone title>
-                {text}
-            </Notice>
-        }
-        .into_any()
+        view! { <Notice tone title detail /> }.into_any()
     };
     match plan.summary.status {
         PlanStatus::Planning => view! {
@@ -74,9 +69,8 @@ fn answer(plan: &Plan) -> AnyView {
             let advice =
                 "What ran stays. Resuming goes on from the first step that did not finish.";
             view! {
-                <Notice tone=Tone::Danger title>
-                    <p>{reason}</p>
-                    <p>{advice}</p>
+                <Notice tone=Tone::Danger title detail=reason>
+                    {advice}
                 </Notice>
             }
             .into_any()
@@ -99,16 +93,16 @@ fn cost(plan: &Plan) -> AnyView {
             blocked,
         ),
         Risk::Destructive => {
-            (Tone::Danger, format!("This plan destroys data in {}", objects(&worst)), worst)
+            (Tone::Danger, format!("This plan destroys data in {}", objects(plan, &worst)), worst)
         }
         Risk::Rewrite => (
             Tone::Warning,
-            format!("This plan rewrites data in {}, and loses none", objects(&worst)),
+            format!("This plan rewrites data in {}, and loses none", objects(plan, &worst)),
             worst,
         ),
         Risk::Feature => (
             Tone::Warning,
-            format!("This plan turns on a Delta feature for good in {}", objects(&worst)),
+            format!("This plan turns on a Delta feature for good in {}", objects(plan, &worst)),
             worst,
         ),
         Risk::Meta => {
@@ -119,7 +113,9 @@ fn cost(plan: &Plan) -> AnyView {
     let named = named.into_iter().take(MOST_NAMED).map(|step| {
         view! {
             <li>
-                <a href=format!("#{}", anchor(step.number))>{step.summary.clone()}</a>
+                <a href=format!("#{}", anchor(step.number))>
+                    <Prose text=step.summary.clone() />
+                </a>
                 " in "
                 <code>{step.object.clone()}</code>
             </li>
@@ -140,11 +136,8 @@ fn cost(plan: &Plan) -> AnyView {
 }
 
 fn not_read(plan: &Plan) -> impl IntoView + use<> {
-    let title = format!(
-        "{} could not be read, so this plan says nothing of them",
-        words::count(plan.not_read.len(), "object")
-    );
-    let title = if plan.not_read.len() == 1 { title.replace("of them", "of it") } else { title };
+    let count = words::count(plan.not_read.len(), "object");
+    let title = format!("This plan leaves out {count} that could not be read");
     let causes = plan.not_read.iter().map(|it| {
         view! {
             <li>
@@ -169,10 +162,19 @@ fn extent(plan: &Plan) -> String {
     format!(
         "{} on {}",
         words::count(plan.steps.len(), "step"),
-        objects(&plan.steps.iter().collect::<Vec<_>>())
+        objects(plan, &plan.steps.iter().collect::<Vec<_>>())
     )
 }
 
-fn objects(steps: &[&Step]) -> String {
-    words::count(steps.iter().map(|step| &step.object).collect::<HashSet<_>>().len(), "object")
+/// "2 tables", or "2 objects" when they are of several kinds.
+fn objects(plan: &Plan, steps: &[&Step]) -> String {
+    let names: HashSet<_> = steps.iter().map(|step| &step.object).collect();
+    let kinds: Vec<_> = plan
+        .diffs
+        .iter()
+        .filter(|diff| names.contains(&diff.object))
+        .map(|diff| diff.kind.as_str())
+        .collect();
+    let are_alike = kinds.len() == names.len() && kinds.windows(2).all(|pair| pair[0] == pair[1]);
+    words::count(names.len(), kinds.first().filter(|_| are_alike).unwrap_or(&"object"))
 }

@@ -12,18 +12,6 @@ pub fn projects() -> AnyView {
     // The sidebar is content with an answer a minute old, but this page is not.
     remote::refresh_all();
     let has_any = Memo::new(move |_| remote.map(|projects| !projects.is_empty()) == Some(true));
-    let new = |emphasis| view! { <LinkButton label="New project" glyph=lu::LuPlus emphasis href=address::NEW_PROJECT /> };
-    let empty = move || {
-        view! {
-            <Empty
-                glyph=lu::LuFolderGit2
-                title="No projects yet"
-                text="A project is a git repository of table specs. Connect one to plan changes and watch for drift."
-            >
-                {new(Emphasis::Primary)}
-            </Empty>
-        }
-    };
     let list = move |projects: Memo<Vec<_>>| {
         view! {
             <Show when=move || has_any.get() fallback=empty>
@@ -32,11 +20,28 @@ pub fn projects() -> AnyView {
         }
     };
     view! {
-        <Page title="Projects" actions=move || move || has_any.get().then(|| new(Emphasis::Normal))>
+        <Page
+            title="Projects"
+            actions=move || move || has_any.get().then(|| new_button(Emphasis::Normal))
+        >
             <Loaded remote children=list />
         </Page>
     }
     .into_any()
+}
+
+fn new_button(emphasis: Emphasis) -> impl IntoView {
+    view! { <LinkButton label="New project" glyph=lu::LuPlus emphasis href=address::NEW_PROJECT /> }
+}
+
+fn empty() -> impl IntoView {
+    let text = "A project is a git repository of table specs. \
+        Connect one to plan changes and watch for drift.";
+    view! {
+        <Empty glyph=lu::LuFolderGit2 title="No projects yet" text>
+            {new_button(Emphasis::Primary)}
+        </Empty>
+    }
 }
 
 fn card((project, environments): (Project, Vec<Environment>)) -> impl IntoView {

@@ -14,7 +14,7 @@ use crate::address::{self, CURSOR, Parameter};
 use crate::command::Next;
 use crate::components::*;
 use crate::remote::Remote;
-use crate::{client, words};
+use crate::{client, looks, words};
 
 pub fn project(id: ProjectId) -> AnyView {
     view! {
@@ -102,7 +102,8 @@ fn problems(summary: RevisionSummary) -> impl IntoView {
                 tone=Tone::Danger
                 title=format!("The specs have {}", words::count(summary.errors, "error"))
             >
-                "Environments stay on the last revision that was valid for them. Fix the files in git, then sync."
+                "Environments stay on the last revision that was valid for them. "
+                "Fix the files in git, then sync."
             </Notice>
         }
     });
@@ -127,13 +128,11 @@ fn environments(id: ProjectId) -> impl IntoView {
             />
         }
     };
+    let text = "An environment connects a target of the project file to a lake, \
+        so that you can plan and scan there.";
     let empty = move || {
         view! {
-            <Empty
-                glyph=lu::LuLayers
-                title="No environments yet"
-                text="An environment connects a target of the project file to a lake, so that you can plan and scan there."
-            >
+            <Empty glyph=lu::LuLayers title="No environments yet" text>
                 {new(Emphasis::Primary)}
             </Empty>
         }
@@ -177,7 +176,7 @@ fn environment_cells(environment: Environment) -> impl IntoView {
             {environment.observe_only.then(|| view! { <span class="chip">"Observe only"</span> })}
         </td>
         <td>
-            <Tally counts=crate::looks::by_state(environment.counts) />
+            <Tally counts=looks::by_state(environment.counts) />
         </td>
         <td>{plan}</td>
         <td class="muted">{scan}</td>
