@@ -25,7 +25,7 @@ pub enum Severity {
 }
 
 /// Lines and columns count from 1. Columns and lengths are in characters.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Position {
     pub line: usize,
     pub column: usize,
@@ -45,6 +45,12 @@ impl Diagnostic {
 
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    /// By path, then by position. Those at one place stay in the order in which they were found.
+    pub(crate) fn sort(diagnostics: &mut [Self]) {
+        diagnostics
+            .sort_by_cached_key(|it| (it.path.clone(), it.position.line, it.position.column));
     }
 
     fn render_with(&self, renderer: &Renderer) -> String {

@@ -2,14 +2,19 @@
 //!
 //! [`Project::read`] reads the project file, and [`Project::load`] its specs for one target.
 
+mod decode;
 mod diagnostic;
 mod files;
+pub mod json_schema;
 pub mod limits;
 mod model;
 mod problem;
 mod project;
+mod read;
+mod source;
 mod spec;
 mod sql;
+mod variables;
 mod yaml;
 
 pub use diagnostic::{Diagnostic, Position, Severity};

@@ -12,6 +12,7 @@ pub const EXPANSION_BYTES: usize = 4 * MIB;
 pub const NESTING: usize = 64;
 pub const SPEC_FILES: usize = 50_000;
 pub const SEED_ROWS: usize = 1000;
+pub const SEED_CELLS: usize = 1_000_000;
 /// Names, operators and brackets in one expression. A chain of operators makes a tree as deep as
 /// it is long, and trees are freed by recursion.
 pub const EXPRESSION_TERMS: usize = 2000;

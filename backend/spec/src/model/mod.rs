@@ -13,6 +13,7 @@ mod table;
 pub use data_type::{DataType, Field, FieldPath, PathSegment, TypeError};
 pub use expression::{Expression, SqlText};
 pub use grant::{Grants, Privilege};
+pub(crate) use name::fold_case;
 pub use name::{Name, NameError, ObjectName, SchemaName, same_name};
 pub use object::*;
 pub use table::*;

@@ -43,6 +43,11 @@ pub fn same_name(a: &str, b: &str) -> bool {
     a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
 
+/// Text that is equal for two names exactly when [`same_name`] holds.
+pub(crate) fn fold_case(name: &str) -> String {
+    name.chars().flat_map(char::to_lowercase).collect()
+}
+
 impl SchemaName {
     pub fn new(catalog: &str, schema: &str) -> Result<Self, NameError> {
         Ok(Self { catalog: fold(catalog)?, schema: fold(schema)? })
@@ -101,20 +106,26 @@ fn fold(part: &str) -> Result<String, NameError> {
 }
 
 /// Splits at the dots, and takes the backticks off each part that is quoted.
-fn split(name: &str) -> Vec<String> {
+fn split(name: &str) -> Result<Vec<String>, NameError> {
+    let mut quoted = name.split('`').skip(1).step_by(2).take(name.matches('`').count() / 2);
+    if let Some(part) = quoted.find(|part| part.contains('.'))
+        && (name.starts_with('`') || name.contains(".`"))
+    {
+        return Err(NameError::DotInPart(part.to_owned()));
+    }
     let unquote = |part: &str| match part.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'))
     {
         Some(quoted) => quoted.replace("``", "`"),
         None => part.to_owned(),
     };
-    name.split('.').map(unquote).collect()
+    Ok(name.split('.').map(unquote).collect())
 }
 
 impl FromStr for SchemaName {
     type Err = NameError;
 
     fn from_str(name: &str) -> Result<Self, NameError> {
-        match split(name).as_slice() {
+        match split(name)?.as_slice() {
             [catalog, schema] => Self::new(catalog, schema),
             _ => Err(NameError::WrongParts { name: name.to_owned(), form: "catalog.schema" }),
         }
@@ -125,7 +136,7 @@ impl FromStr for ObjectName {
     type Err = NameError;
 
     fn from_str(name: &str) -> Result<Self, NameError> {
-        match split(name).as_slice() {
+        match split(name)?.as_slice() {
             [catalog, schema, object] => SchemaName::new(catalog, schema)?.join(object),
             _ => Err(NameError::WrongParts { name: name.to_owned(), form: "catalog.schema.name" }),
         }

@@ -1,8 +1,21 @@
 //! The project file, and the specs that it names.
 
+mod bundle;
+mod dbt;
+mod file;
+pub(crate) mod keys;
+mod lints;
+mod load;
+mod rules;
+
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Diagnostic, Files, ObjectName, SchemaName, Spec};
+use crate::{
+    Diagnostic, FileError, Files, ObjectName, SchemaName, Spec, limits,
+    read::{Reader, Reading},
+    source::{Source, unreadable},
+    variables::{self, Scope},
+};
 
 /// The first of these in a folder is its project file.
 pub const PROJECT_FILE_NAMES: [&str; 5] =
@@ -10,12 +23,21 @@ pub const PROJECT_FILE_NAMES: [&str; 5] =
 
 pub type Variables = BTreeMap<String, String>;
 
+/// What a spec can ask of a bundle, such as `resources.schemas.raw.name`: its text, or why that is
+/// not known.
+pub type BundleValues = BTreeMap<String, Result<String, String>>;
+
 #[derive(Debug, Clone)]
 pub struct Project {
+    /// Empty for an implicit project.
     pub path: String,
     /// The entries of `specs`, as paths from the root of the files.
     pub spec_paths: Vec<String>,
+    /// The entries of `maintenance`, likewise.
+    pub maintenance_paths: Vec<String>,
+    /// Never empty. A bundle's variables are not here, but in the target of a [`SpecSet`].
     pub targets: Vec<Target>,
+    file: Option<file::ProjectFile>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -74,6 +96,9 @@ pub struct SpecSet {
     /// What a bundle declares, and so creates.
     pub bundle_schemas: BTreeSet<SchemaName>,
     pub bundle_volumes: BTreeSet<ObjectName>,
+    pub bundle_values: BundleValues,
+    /// The principals of each role that a contract may name.
+    pub contract_roles: Option<BTreeMap<String, Vec<String>>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumString)]
@@ -101,33 +126,56 @@ pub struct Surroundings {
 }
 
 impl Project {
-    pub fn read(_files: &dyn Files, _path: &str) -> Result<Self, Vec<Diagnostic>> {
-        todo!()
+    /// Reads the project file at `path`, and its bundle. Reports all problems in one pass.
+    pub fn read(files: &dyn Files, path: &str) -> Result<Self, Vec<Diagnostic>> {
+        file::read(files, path).map_err(|mut diagnostics| {
+            Diagnostic::sort(&mut diagnostics);
+            diagnostics
+        })
     }
 
     /// The project of someone who has no project file: one target, without variables.
-    pub fn implicit(_spec_paths: Vec<String>) -> Self {
-        todo!()
+    pub fn implicit(spec_paths: Vec<String>) -> Self {
+        Self {
+            path: String::new(),
+            spec_paths,
+            maintenance_paths: Vec::new(),
+            targets: vec![Target::implicit()],
+            file: None,
+        }
     }
 
     /// The target called `name`, or the default one.
-    pub fn target(&self, _name: Option<&str>) -> Result<&Target, TargetError> {
-        todo!()
+    pub fn target(&self, name: Option<&str>) -> Result<&Target, TargetError> {
+        let is_wanted = |target: &&Target| name.map_or(target.default, |name| target.name == name);
+        self.targets.iter().find(is_wanted).ok_or_else(|| {
+            let known = self.targets.iter().map(|target| target.name.clone()).collect();
+            match name {
+                Some(name) => TargetError::Unknown { name: name.to_owned(), known },
+                None => TargetError::NoDefault { known },
+            }
+        })
     }
 
     /// The path of the bundle's file, if the project has one.
     pub fn bundle_path(&self) -> Option<&str> {
-        todo!()
+        Some(&self.file.as_ref()?.bundle.as_ref()?.path)
     }
 
     /// Reads and validates every spec, and reports all problems in one pass.
-    pub fn load(
-        &self,
-        _files: &dyn Files,
-        _target: &Target,
-        _surroundings: &Surroundings,
-    ) -> Loaded {
-        todo!()
+    pub fn load(&self, files: &dyn Files, target: &Target, surroundings: &Surroundings) -> Loaded {
+        load::load(self, files, target, surroundings)
+    }
+}
+
+impl Target {
+    fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    /// The target of a project that lists none.
+    fn implicit() -> Self {
+        Self { default: true, ..Self::named("default") }
     }
 }
 
@@ -137,16 +185,29 @@ impl SpecSet {
     /// `files` gives its seed and its contract. Rules that span several specs are not checked.
     pub fn read_spec(
         &self,
-        _files: &dyn Files,
-        _path: &str,
-        _text: &str,
+        files: &dyn Files,
+        path: &str,
+        text: &str,
     ) -> Result<Spec, Vec<Diagnostic>> {
-        todo!()
+        if text.len() > limits::FILE_BYTES {
+            let error =
+                FileError::TooLarge { size: text.len() as u64, limit: limits::FILE_BYTES as u64 };
+            return Err(vec![unreadable(path, &error)]);
+        }
+        let Reading { spec, mut diagnostics, .. } =
+            Reader::new(files, self).read(&Source::new(path, text));
+        Diagnostic::sort(&mut diagnostics);
+        spec.ok_or(diagnostics)
     }
 
     /// A string value with its variables filled in, or `None` if one of them is not defined.
-    pub fn substitute(&self, _text: &str) -> Option<String> {
-        todo!()
+    pub fn substitute(&self, text: &str) -> Option<String> {
+        let scope = self.scope();
+        variables::fill(text, |reference| scope.value(reference.name, reference.span)).ok()
+    }
+
+    pub(crate) fn scope(&self) -> Scope<'_> {
+        Scope::new(&self.target, &self.bundle_values)
     }
 
     pub fn mode(&self, schema: &SchemaName) -> Mode {

@@ -4,6 +4,7 @@ use super::{Token, TokenKind, tokens};
 use crate::problem::{Problem, Span};
 
 pub(crate) struct Cursor<'a> {
+    text: &'a str,
     /// Without comments.
     tokens: Vec<Token<'a>>,
     position: usize,
@@ -12,7 +13,7 @@ pub(crate) struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
         let tokens = tokens(text).filter(|token| token.kind != TokenKind::Comment).collect();
-        Self { tokens, position: 0 }
+        Self { text, tokens, position: 0 }
     }
 
     pub fn peek(&self) -> Option<Token<'a>> {
@@ -85,6 +86,22 @@ impl<'a> Cursor<'a> {
             items.push(item(self)?);
         }
         Ok(items)
+    }
+
+    /// Passes tokens until `is_end` holds outside the brackets opened on the way, and gives their span.
+    pub fn skip_until(&mut self, is_end: impl Fn(&Self) -> bool) -> Span {
+        let start = self.here().start;
+        let mut depth = 0usize;
+        while (depth > 0 || !is_end(self))
+            && let Some(token) = self.advance()
+        {
+            depth = (depth + usize::from(token.is("("))).saturating_sub(token.is(")").into());
+        }
+        Span::new(start, self.previous().end.max(start))
+    }
+
+    pub fn source(&self, span: Span) -> &'a str {
+        &self.text[span.range()]
     }
 
     pub fn expected(&self, what: &str) -> Problem {

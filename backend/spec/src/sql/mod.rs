@@ -11,7 +11,11 @@ pub(crate) use lexer::{Token, TokenKind, tokens};
 
 /// A name as SQL reads it back.
 pub(crate) fn quote_if_needed(name: &str) -> String {
-    if is_identifier(name) { name.to_owned() } else { format!("`{}`", name.replace('`', "``")) }
+    if is_identifier(name) { name.to_owned() } else { quote(name) }
+}
+
+pub(crate) fn quote(name: &str) -> String {
+    format!("`{}`", name.replace('`', "``"))
 }
 
 /// Whether `text` matches `[A-Za-z_][A-Za-z0-9_]*`.

@@ -1,0 +1,121 @@
+//! Finds and reads the specs of one target.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::{
+    Loaded, Project, SpecSet, Surroundings, Target, dbt, file::ProjectFile, keys, lints, rules,
+};
+use crate::{
+    Diagnostic, Files,
+    decode::Decoder,
+    limits,
+    problem::{Problem, Span},
+    read::{Reader, Reading},
+    source::{Source, has_extension, unreadable},
+    variables::Scope,
+};
+
+pub(super) fn load(
+    project: &Project,
+    files: &dyn Files,
+    target: &Target,
+    surroundings: &Surroundings,
+) -> Loaded {
+    let mut set = SpecSet { target: target.clone(), ..SpecSet::default() };
+    let mut diagnostics = Vec::new();
+    if let Some(file) = &project.file {
+        diagnostics = read_rules(file, files, surroundings, &mut set);
+    }
+    let paths = spec_files(project, &project.spec_paths, files, &mut diagnostics);
+    let reader = Reader::new(files, &set);
+    let mut readings: Vec<Reading> = paths.iter().map(|path| reader.read_file(path)).collect();
+
+    diagnostics.extend(lints::repeated_names(&readings));
+    diagnostics.extend(lints::circles(&readings));
+    let others =
+        || unchecked_specs(project, files, &paths).map(|it| reader.read_file(&it)).collect();
+    diagnostics.extend(lints::unused_functions(&readings, others));
+    diagnostics.extend(readings.iter_mut().flat_map(|reading| reading.diagnostics.drain(..)));
+    Diagnostic::sort(&mut diagnostics);
+    // Specs that share a contract each report its problems.
+    let mut seen = HashSet::new();
+    diagnostics.retain(|it| seen.insert((it.path.clone(), it.position, it.message.clone())));
+
+    set.specs = readings.into_iter().filter_map(|reading| reading.spec).collect();
+    let is_valid = !diagnostics.iter().any(Diagnostic::is_error);
+    Loaded { specs: is_valid.then_some(set), diagnostics }
+}
+
+/// Adds to `set` what the project file, the bundle and dbt say for its target.
+fn read_rules(
+    file: &ProjectFile,
+    files: &dyn Files,
+    surroundings: &Surroundings,
+    set: &mut SpecSet,
+) -> Vec<Diagnostic> {
+    let literal = Decoder::default();
+    let root = literal.root(&file.tree);
+    if let (Some(bundle), Some(place)) = (&file.bundle, root.get("bundle")) {
+        place.accept(bundle.apply(set, surroundings));
+    }
+    if let Some((path, place)) =
+        root.get("dbt").and_then(|it| rules::manifest(it, &file.source.path))
+    {
+        set.dbt_relations = dbt::relations(files, &path, place).unwrap_or_default();
+    }
+    let (target, bundle_values) = (set.target.clone(), set.bundle_values.clone());
+    let filling = Decoder::new(Some(Scope::new(&target, &bundle_values)), BTreeSet::new());
+    if let Some(fields) = filling.root(&file.tree).fields(&keys::PROJECT) {
+        rules::read(&fields, set);
+    }
+    file.source.diagnostics([literal.problems(), filling.problems()].concat())
+}
+
+/// The spec files under `entries`, in path order.
+fn spec_files(
+    project: &Project,
+    entries: &[String],
+    files: &dyn Files,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<String> {
+    let mut found = BTreeSet::new();
+    for entry in entries.iter().collect::<BTreeSet<_>>() {
+        let written =
+            project.file.as_ref().and_then(|it| Some((&it.source, *it.spec_entries.get(entry)?)));
+        let is_spec = |path: &String| {
+            path == entry || (has_extension(path, &["yml", "yaml", "sql"]) && *path != project.path)
+        };
+        match (files.walk(entry), written) {
+            (Ok(paths), _) => found.extend(paths.into_iter().filter(is_spec)),
+            (Err(error), None) => diagnostics.push(unreadable(entry, &error)),
+            (Err(error), Some((source, span))) => {
+                let message = format!("cannot look for specs in {entry}: {error}");
+                diagnostics.push(source.diagnostic(Problem::error(span, message)));
+            }
+        }
+        if found.len() > limits::SPEC_FILES {
+            let alone = Source::new(entry, "");
+            let (source, span) = written.unwrap_or((&alone, Span::at(0)));
+            let message = format!("a project holds at most {} spec files", limits::SPEC_FILES);
+            diagnostics.push(source.diagnostic(Problem::error(span, message)));
+            return Vec::new();
+        }
+    }
+    let mut paths = Vec::from_iter(found);
+    // Folder by folder, so that `a/x.yml` comes before `a-b/x.yml` and `a.yml`.
+    paths.sort_by_cached_key(|path| path.replace('/', "\0"));
+    paths
+}
+
+/// The project file's specs that are not among `checked`, when only some are being validated.
+fn unchecked_specs(
+    project: &Project,
+    files: &dyn Files,
+    checked: &[String],
+) -> impl Iterator<Item = String> {
+    let entries: Vec<String> =
+        project.file.iter().flat_map(|it| it.spec_entries.keys().cloned()).collect();
+    let checked: BTreeSet<&String> = checked.iter().collect();
+    let all = spec_files(project, &entries, files, &mut Vec::new());
+    all.into_iter().filter(move |path| !checked.contains(path))
+}
