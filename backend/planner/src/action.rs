@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use polder_spec::{
     Clustering, Column, Constraint, DataType, Entries, Expression, Field, FieldPath, Fill,
-    FunctionCall, Name, Object, ObjectName, Privilege, Seed, Table,
+    FunctionCall, Object, ObjectName, Privilege, Seed, Table, property,
 };
 use serde::{Deserialize, Serialize};
 
@@ -165,12 +165,18 @@ pub enum Action {
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Feature {
+    #[strum(to_string = "column mapping")]
     ColumnMapping,
+    #[strum(to_string = "type widening")]
     TypeWidening,
+    #[strum(to_string = "timestamps without a time zone")]
     TimestampNtz,
+    #[strum(to_string = "column defaults")]
     ColumnDefaults,
 }
 
@@ -214,22 +220,36 @@ pub struct FieldValue {
     pub value: Value,
 }
 
-/// The action does not fit the object, which must have changed since it was planned.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Mismatch(pub String);
+impl Feature {
+    /// The property that turns it on, with its value.
+    pub(crate) fn property(self) -> (&'static str, &'static str) {
+        match self {
+            Self::ColumnMapping => (property::COLUMN_MAPPING_MODE, "name"),
+            Self::TypeWidening => (property::TYPE_WIDENING, "true"),
+            Self::TimestampNtz => ("delta.feature.timestampNtz", "supported"),
+            Self::ColumnDefaults => ("delta.feature.allowColumnDefaults", "supported"),
+        }
+    }
 
-impl Action {
-    /// What the action leaves of the object called `name`, where `None` is an absent one.
-    ///
-    /// A change that already holds leaves the shape as it is. Keys, clustering, partitioning, masks
-    /// and the row filter follow a renamed column, and what cannot outlive a dropped one goes.
-    /// For a table rename, `shape` is the old table. An action on a copy or a clone changes nothing.
-    pub fn apply_to(
-        &self,
-        _name: &Name,
-        _shape: Option<Object>,
-    ) -> Result<Option<Object>, Mismatch> {
-        todo!()
+    pub(crate) fn is_on(self, properties: &Entries) -> bool {
+        let (key, on) = self.property();
+        match self {
+            Self::ColumnMapping => property::has_column_mapping(properties),
+            Self::TypeWidening => properties.get(key).is_some_and(|is| is.eq_ignore_ascii_case(on)),
+            Self::TimestampNtz | Self::ColumnDefaults => properties.contains_key(key),
+        }
+    }
+
+    pub(crate) fn turn_on(self, properties: &mut Entries) {
+        if !self.is_on(properties) {
+            let (key, on) = self.property();
+            properties.insert(key.to_owned(), on.to_owned());
+        }
+    }
+}
+
+impl Rewrite {
+    pub(crate) fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.columns.iter().map(|rewritten| &rewritten.column.field)
     }
 }

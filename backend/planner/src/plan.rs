@@ -1,11 +1,9 @@
-//! A plan, and making one.
+//! What a plan holds.
 
-use std::collections::BTreeMap;
-
-use polder_spec::{Kind, Name, Object, ObjectName, SpecSet};
+use polder_spec::{Kind, Name};
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Difference, LiveObject, LiveState, Platform, Scope};
+use crate::{Action, Difference, Fingerprint};
 
 /// Ordered steps, and the live shapes that they start from. Its JSON is the saved plan.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,10 +63,6 @@ pub struct Remark {
     pub text: String,
 }
 
-/// A hash of each live shape that a plan starts from, absent objects included.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fingerprint(BTreeMap<Name, String>);
-
 #[derive(Debug, Clone, Default)]
 pub struct Options {
     /// Shell patterns. If there are any, only matching specs are planned, and nothing is dropped.
@@ -88,66 +82,32 @@ pub enum PlanError {
     NotYet(String),
 }
 
-/// What going back to an earlier version of a table would take.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Restoration {
-    pub table: ObjectName,
-    /// The table as it is. It has a version.
-    pub now: LiveObject,
-    pub version: u64,
-    /// The shape at that version, or why the table cannot go back there.
-    pub then: Result<Object, String>,
-    /// The commits since then, oldest first, each in a few words.
-    pub later_writes: Vec<String>,
-}
-
-/// What [`plan`] needs to have been read.
-pub fn scope(_specs: &SpecSet, _options: &Options) -> Result<Scope, PlanError> {
-    todo!()
-}
-
-/// The steps that would make `live` match `specs`.
-pub fn plan(
-    _specs: &SpecSet,
-    _live: &LiveState,
-    _platform: &dyn Platform,
-    _options: &Options,
-) -> Result<Plan, PlanError> {
-    todo!()
-}
-
-/// A plan that takes tables back to earlier versions.
-pub fn plan_restore(_target: &str, _restorations: &[Restoration]) -> Plan {
-    todo!()
-}
-
-/// What `specs` would have left in an empty Databricks catalog.
-pub fn simulate(_specs: &SpecSet) -> Result<LiveState, PlanError> {
-    todo!()
-}
-
 impl Plan {
     pub const FORMAT: u32 = 1;
+
+    /// A plan for `target` that does nothing.
+    pub(crate) fn empty(target: &str) -> Self {
+        Self {
+            format: Self::FORMAT,
+            target: target.to_owned(),
+            steps: Vec::new(),
+            differences: Vec::new(),
+            unmanaged: Vec::new(),
+            not_read: Vec::new(),
+            notes: Vec::new(),
+            specs_hash: String::new(),
+            fingerprint: Fingerprint::default(),
+        }
+    }
 
     /// The risk of its riskiest step, if it has steps.
     pub fn risk(&self) -> Option<Risk> {
         self.steps.iter().map(|step| step.risk).max()
     }
-
-    /// What an approval is bound to: the target, the steps and the shapes that they start from.
-    pub fn hash(&self) -> String {
-        todo!()
-    }
 }
 
-impl Fingerprint {
-    /// What [`Fingerprint::changed`] needs to have been read.
-    pub fn scope(&self) -> Scope {
-        Scope { objects: self.0.keys().cloned().collect(), ..Scope::default() }
-    }
-
-    /// The objects whose shape is no longer what it was. Rows and versions do not count.
-    pub fn changed(&self, _live: &LiveState) -> Vec<Name> {
-        todo!()
+impl Remark {
+    pub(crate) fn new(object: &Name, text: impl Into<String>) -> Self {
+        Self { object: object.clone(), text: text.into() }
     }
 }

@@ -1,0 +1,117 @@
+//! Delta will not retype, rename or drop a column that a check or a generated column uses.
+
+use std::collections::{HashMap, HashSet};
+
+use polder_spec::{Constraint, FieldPath, Fill, Table};
+
+use super::{Script, TableDiff};
+use crate::{
+    Action, Subject,
+    diff::{Change, Need},
+    fields::fold,
+    moves::columns_read,
+};
+
+/// The checks that must go before their columns can be retyped, renamed or dropped.
+pub struct Room(HashSet<Subject>);
+
+impl Room {
+    /// Renames the table, and drops the checks that are in the way.
+    pub fn make(script: &mut Script, table: &TableDiff) -> Self {
+        script.extend(table.diff.renamed_from().cloned().map(|from| Action::RenameTable { from }));
+        let reshaped = reshaped_columns(&table.diff.changes);
+        let mut dropped = HashSet::new();
+        for check in table.live.checks().filter(|_| !reshaped.is_empty()) {
+            if columns_read(&check.expression).iter().any(|column| reshaped.contains(column)) {
+                let constraint = Constraint::Check(check.clone());
+                dropped.insert(Subject::from(&constraint));
+                script.push(Action::DropConstraint { constraint });
+            }
+        }
+        Self(dropped)
+    }
+
+    /// Adds the checks that were dropped only to make room.
+    pub fn give_back(mut self, script: &mut Script, table: &TableDiff) {
+        if self.0.is_empty() {
+            return;
+        }
+        for present in script.table().into_iter().flat_map(|table| &table.constraints) {
+            self.0.remove(&Subject::from(present));
+        }
+        let all = table.wanted.constraints.iter().cloned();
+        let all = all.chain(table.diff.undeclared_constraints());
+        let missing = all.filter(|constraint| self.0.contains(&Subject::from(constraint)));
+        script.extend(missing.map(|constraint| Action::AddConstraint { constraint }));
+    }
+
+    /// Whether making room has already done this.
+    pub fn settles(&self, action: &Action) -> bool {
+        matches!(action, Action::DropConstraint { constraint }
+            if self.0.contains(&Subject::from(constraint)))
+    }
+}
+
+/// The folded names of the columns that are retyped, renamed or dropped, or have a field that is.
+pub fn reshaped_columns(changes: &[Change]) -> HashSet<String> {
+    let paths = changes.iter().filter_map(|change| match &change.need {
+        Need::Conversion(path) => Some(path),
+        Need::Action(action) => reshaped(action),
+        _ => None,
+    });
+    paths.map(|path| fold(&path.column)).collect()
+}
+
+fn reshaped(action: &Action) -> Option<&FieldPath> {
+    match action {
+        Action::RenameField { path, .. }
+        | Action::DropField { path }
+        | Action::Widen { path, .. } => Some(path),
+        _ => None,
+    }
+}
+
+/// The generated columns that each column feeds, by its folded name.
+pub struct Generated {
+    readers: HashMap<String, Vec<String>>,
+    gone: HashSet<String>,
+}
+
+impl Generated {
+    pub fn of(table: &Table) -> Self {
+        let mut readers = HashMap::<_, Vec<_>>::new();
+        for column in &table.columns {
+            if let Some(Fill::Generated(expression)) = &column.fill {
+                for source in columns_read(expression) {
+                    readers.entry(source).or_default().push(column.field.name.clone());
+                }
+            }
+        }
+        Self { readers, gone: HashSet::new() }
+    }
+
+    /// Why the column cannot be retyped, renamed or dropped.
+    pub fn holding(&self, column: &str) -> Option<String> {
+        let readers = self.readers.get(&fold(column))?;
+        let reader = readers.iter().find(|reader| !self.gone.contains(*reader))?;
+        Some(format!("The generated column {reader} is computed from {column}."))
+    }
+
+    pub fn follow(&mut self, action: &Action) {
+        match action {
+            Action::DropField { path } if path.is_top_level() => {
+                self.gone.insert(path.column.clone());
+            }
+            Action::RenameField { path, to } if path.is_top_level() => {
+                if let Some(readers) = self.readers.get(&fold(&path.column)).cloned() {
+                    self.readers.insert(fold(to), readers);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn obstacle(&self, action: &Action) -> Option<String> {
+        self.holding(&reshaped(action)?.column)
+    }
+}
