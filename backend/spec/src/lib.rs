@@ -4,6 +4,7 @@
 
 mod decode;
 mod diagnostic;
+pub mod edit;
 mod files;
 pub mod json_schema;
 pub mod limits;
@@ -15,6 +16,7 @@ mod source;
 mod spec;
 mod sql;
 mod variables;
+pub mod write;
 mod yaml;
 
 pub use diagnostic::{Diagnostic, Position, Severity};
