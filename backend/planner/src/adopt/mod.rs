@@ -1,8 +1,26 @@
 //! Edits a spec until it describes the live object.
 
-use polder_spec::{Files, Spec, SpecSet};
+mod columns;
+mod constraints;
+mod draft;
+mod object;
+mod patch;
+mod types;
 
-use crate::{Difference, LiveState};
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use polder_spec::{Declaration, Diagnostic, Files, Object, Spec, SpecFormat, SpecSet, limits};
+
+use self::draft::Draft;
+use crate::{
+    Difference, Live, LiveState, Subject,
+    diff::{Diff, Rules},
+    differences,
+    import::managed,
+};
+
+const ERRORS_SHOWN: usize = 3;
 
 /// A file with its new text.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -30,19 +48,112 @@ pub struct Refusal {
 }
 
 /// Writes into `spec` those of its differences that `take` picks, and moves no other byte.
+///
+/// Once it has picked one, `take` is also asked about the partitioning and the constraints that
+/// the spec leaves alone. They are no drift by themselves, and have `declared: None`.
 pub fn adopt(
-    _spec: &Spec,
-    _specs: &SpecSet,
-    _files: &dyn Files,
-    _live: &LiveState,
-    _take: &dyn Fn(&Difference) -> bool,
+    spec: &Spec,
+    specs: &SpecSet,
+    files: &dyn Files,
+    live: &LiveState,
+    take: &dyn Fn(&Difference) -> bool,
 ) -> Result<Adoption, Refusal> {
-    todo!()
+    try_adopt(spec, specs, files, live, take)
+        .map_err(|cause| Refusal { path: spec.path.clone(), cause })
 }
 
-impl FileChange {
-    /// The change as a patch that `git apply` takes.
-    pub fn patch(&self) -> String {
-        todo!()
+fn try_adopt(
+    spec: &Spec,
+    specs: &SpecSet,
+    files: &dyn Files,
+    live: &LiveState,
+    take: &dyn Fn(&Difference) -> bool,
+) -> Result<Adoption, String> {
+    let found = differences(spec, specs, live);
+    let unchanged = |remaining| Ok(Adoption { change: None, remaining });
+    let Some(actual) = live_object(spec, live)? else { return unchanged(found) };
+    let declared = editable(spec)?;
+
+    let actual = managed(&as_if_renamed(spec, specs, live).unwrap_or(actual.clone()), specs);
+    let gaps = subjects_apart(spec, specs, &actual);
+    let picks = found.iter().filter(|it| gaps.contains(&it.subject) && take(it));
+    let mut picked: BTreeSet<_> = picks.map(|it| it.subject.clone()).collect();
+    if picked.is_empty() {
+        return unchanged(found);
     }
+    let unstated = constraints::unstated(spec, declared, &actual).into_iter();
+    picked
+        .extend(unstated.filter(|it| !gaps.contains(&it.subject) && take(it)).map(|it| it.subject));
+
+    let before = read_text(spec, files)?;
+    let mut draft = Draft::new(&before, spec, specs, &picked)?;
+    draft.follow_object(declared, &actual);
+    let after = draft.finish()?;
+
+    let edited = read_back(&after, spec, specs, files)?;
+    if let Some(subject) = (&subjects_apart(&edited, specs, &actual) - &(&gaps - &picked)).first() {
+        return Err(format!("after the edit, its {subject} would not be what is live"));
+    }
+    let change = FileChange { path: spec.path.clone(), before: Some(before), after };
+    Ok(Adoption { change: Some(change), remaining: differences(&edited, specs, live) })
+}
+
+/// `None` if the object does not exist.
+fn live_object<'a>(spec: &Spec, live: &'a LiveState) -> Result<Option<&'a Object>, String> {
+    let name = spec.name();
+    if let Some(cause) = live.not_read(&name) {
+        return Err(format!("{name} could not be read: {cause}"));
+    }
+    let live_kind = match live.objects.get(&name) {
+        Some(Live::Read(object)) if object.shape.kind() == spec.kind() => {
+            return Ok(Some(&object.shape));
+        }
+        Some(Live::Read(object)) => object.shape.kind().to_string(),
+        Some(Live::OutOfScope { kind }) => kind.clone(),
+        Some(Live::NotRead { .. }) | None => return Ok(None),
+    };
+    Err(format!("it describes a {}, and {name} is a {live_kind}", spec.kind()))
+}
+
+fn editable(spec: &Spec) -> Result<&Object, &'static str> {
+    match (spec.format, &spec.declaration) {
+        (SpecFormat::Yaml, Declaration::Object(object)) => Ok(object),
+        (SpecFormat::Sql, _) => Err("it is SQL, and only YAML specs are edited"),
+        (SpecFormat::Contract, _) => Err("its shape comes from a data contract; change that"),
+        (_, Declaration::Governed(_)) => {
+            Err("it is governance-only, so it says what should be and not what another tool did")
+        }
+    }
+}
+
+/// The live table with the names that the spec's pending renames will give it, if there are any.
+fn as_if_renamed(spec: &Spec, specs: &SpecSet, live: &LiveState) -> Option<Object> {
+    Diff::new(spec, specs, live, Rules::new(specs)).ok()?.renamed()
+}
+
+/// Where `spec` and `actual` differ, but for what is done to an object and no spec can state away.
+fn subjects_apart(spec: &Spec, specs: &SpecSet, actual: &Object) -> BTreeSet<Subject> {
+    let mut live = LiveState::default();
+    live.insert(actual.clone());
+    let subjects = differences(spec, specs, &live).into_iter().map(|it| it.subject);
+    subjects.filter(|subject| !matches!(subject, Subject::Marker | Subject::Seed)).collect()
+}
+
+fn read_text(spec: &Spec, files: &dyn Files) -> Result<String, String> {
+    let bytes = files.read(&spec.path, limits::FILE_BYTES as u64).map_err(|e| e.to_string())?;
+    String::from_utf8(bytes).map_err(|_| "it is not UTF-8".to_owned())
+}
+
+fn read_back(text: &str, spec: &Spec, specs: &SpecSet, files: &dyn Files) -> Result<Spec, String> {
+    specs.read_spec(files, &spec.path, text).map_err(|problems| {
+        let problems = error_messages(problems);
+        format!("the edit would make it invalid: {problems}. Adopt or edit that too")
+    })
+}
+
+pub(crate) fn error_messages(problems: Vec<Diagnostic>) -> String {
+    let errors = problems.into_iter().filter(Diagnostic::is_error);
+    let quoted =
+        |error: Diagnostic| format!("{}, at `{}`", error.message, error.source_line.trim());
+    errors.take(ERRORS_SHOWN).map(quoted).join("; ")
 }

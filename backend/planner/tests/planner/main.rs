@@ -1,0 +1,4 @@
+//! The planner, through its public functions.
+
+mod adopt;
+mod import;
