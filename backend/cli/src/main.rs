@@ -1,1 +1,81 @@
-fn main() {}
+//! The `polder` binary: arguments in, text out.
+
+mod checkout;
+mod commands;
+mod disk;
+mod exit;
+mod live;
+mod output;
+mod progress;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::{
+    commands::{adopt, apply, force_unlock, import, list, plan, restore, schema, show, validate},
+    exit::{Exit, Outcome},
+};
+
+/// Keeps Delta tables the way their specs in git say.
+#[derive(Parser)]
+#[command(name = "polder", version, after_help = Exit::HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check the specs, without connecting to anything
+    Validate(validate::Args),
+    /// Show or save the steps that would make the tables match their specs
+    Plan(plan::PlanArgs),
+    /// Show a saved plan
+    Show(show::Args),
+    /// Run a saved plan, or plan, ask and run
+    Apply(apply::Args),
+    /// Exit with 2 if the tables differ from their specs
+    Drift(plan::Args),
+    /// Edit the specs until they describe the tables as they are
+    Adopt(adopt::Args),
+    /// Write specs for what is in a schema
+    Import(import::Args),
+    /// List the specs, and whether their objects exist
+    List(list::Args),
+    /// Plan taking a table back to an earlier version
+    Restore(restore::Args),
+    /// Release the lock of a run that died
+    ForceUnlock(force_unlock::Args),
+    /// Print a JSON Schema for editors
+    Schema(schema::Args),
+    /// Print the version
+    Version,
+}
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    // Dependencies bring in two providers, and rustls panics unless one is chosen.
+    rustls::crypto::aws_lc_rs::default_provider().install_default().ok();
+    exit::report(run(Cli::parse().command).await)
+}
+
+async fn run(command: Command) -> Outcome {
+    match command {
+        Command::Validate(args) => validate::run(args),
+        Command::Plan(args) => plan::plan(args).await,
+        Command::Show(args) => show::run(&args),
+        Command::Apply(args) => apply::run(args).await,
+        Command::Drift(args) => plan::drift(args).await,
+        Command::Adopt(args) => adopt::run(args).await,
+        Command::Import(args) => import::run(args).await,
+        Command::List(args) => list::run(args).await,
+        Command::Restore(args) => restore::run(args).await,
+        Command::ForceUnlock(args) => force_unlock::run(args).await,
+        Command::Schema(args) => schema::run(&args),
+        Command::Version => {
+            output::print(&Cli::command().render_version())?;
+            Ok(Exit::Success)
+        }
+    }
+}

@@ -1,0 +1,197 @@
+use std::{convert::Infallible, io, path::PathBuf, time::Duration};
+
+use anyhow::{Result, ensure};
+use async_trait::async_trait;
+use indicatif::ProgressBar;
+use polder_delta::{
+    Lake,
+    lake::{Lock, Run},
+};
+use polder_engine::{Apply, ApplyError, Consent, Journal, JournalError, StepRecord, StepStatus, refusal};
+use polder_planner::{Options, Plan, Risk, render};
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    checkout::Checkout,
+    exit::{Exit, Outcome},
+    live::{ReadArgs, Source, require_all_read},
+    output::{self, SavedPlan},
+    progress,
+};
+
+const RENEW_LOCK_EVERY: Duration = Duration::from_secs(30);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A saved plan, which runs without asking. Applying it again resumes a run that stopped
+    #[arg(conflicts_with_all = ["target", "select"])]
+    plan: Option<PathBuf>,
+    #[command(flatten)]
+    read: ReadArgs,
+    /// Only the specs whose name matches this shell pattern. May be repeated
+    #[arg(short, long, value_name = "PATTERN")]
+    select: Vec<String>,
+    /// Do not ask
+    #[arg(short, long)]
+    yes: bool,
+    /// Let the plan lose data
+    #[arg(long)]
+    allow_destructive: bool,
+}
+
+pub async fn run(args: Args) -> Outcome {
+    let cancel = cancel_on_signal()?;
+    let prepared = cancel.run_until_cancelled(args.prepare()).await;
+    let (lake, plan) = prepared.ok_or(ApplyError::Cancelled)??;
+    if plan.steps.is_empty() {
+        output::note("Nothing to apply.");
+    } else {
+        let lock = Lock::acquire(&lake, &plan.target, &user()).await?;
+        let applied = tokio::select! {
+            applied = args.apply(&lake, &lock, &plan, cancel.clone()) => applied,
+            never = keep_renewing(&lock, &cancel) => match never {},
+        };
+        let released = lock.release().await;
+        applied.and(released.map_err(Into::into))?;
+        output::print(&format!("Applied {}.\n", output::count(plan.steps.len(), "step")))?;
+    }
+    require_all_read(&plan).map(|()| Exit::Success)
+}
+
+impl Args {
+    fn consent(&self) -> Consent {
+        if self.allow_destructive { Consent::LossConfirmed } else { Consent::KeepData }
+    }
+
+    /// The plan, once it is clear that it may run.
+    async fn prepare(&self) -> Result<(Lake, Plan)> {
+        let (lake, plan) = match &self.plan {
+            Some(path) => {
+                let plan = SavedPlan::read(path)?.plan;
+                refusal(&plan, self.consent()).map_or(Ok(()), Err)?;
+                let checkout = match self.read.connection.lake {
+                    Some(_) => Checkout::implicit(),
+                    None => self.read.project().require()?,
+                };
+                return Ok((self.read.open(&checkout, &plan.target)?, plan));
+            }
+            None => {
+                let (checkout, specs) = self.read.load()?;
+                let lake = self.read.open(&checkout, &specs.target.name)?;
+                let options = Options { select: self.select.clone(), ..Options::default() };
+                (lake.clone(), Source::Lake(lake).plan(&specs, &options).await?)
+            }
+        };
+        output::print_styled(&render::text(&plan))?;
+        refusal(&plan, self.consent()).map_or(Ok(()), Err)?;
+        ensure!(self.yes || plan.steps.is_empty() || confirm(&plan).await, "not confirmed, so nothing was applied");
+        Ok((lake, plan))
+    }
+
+    async fn apply(&self, lake: &Lake, lock: &Lock, plan: &Plan, cancel: CancellationToken) -> Result<()> {
+        let user = user();
+        // A fresh plan starts from what is there now, so only a saved one resumes.
+        let unfinished = if self.plan.is_some() { Run::unfinished(lake, lock, plan).await? } else { None };
+        let run = match unfinished {
+            Some(run) => {
+                output::note(format_args!("Resuming run {}.", run.id()));
+                run
+            }
+            None => Run::start(lake, lock, plan, &user).await?,
+        };
+        let journal = Shown { run: &run, plan, bar: progress::bar(plan.steps.len(), "Checking the tables") };
+        let consent = self.consent();
+        let applied = Apply { engine: lake, plan, run: run.id(), journal: &journal, user: &user, consent, cancel }.run().await;
+        drop(journal);
+        if let Err(ApplyError::StepFailed { .. } | ApplyError::Cancelled) = applied {
+            report_what_is_left(&run, plan).await?;
+        }
+        applied?;
+        Ok(run.complete().await?)
+    }
+}
+
+/// A run's journal that also tells the terminal.
+struct Shown<'a> {
+    run: &'a Run<'a>,
+    plan: &'a Plan,
+    bar: ProgressBar,
+}
+
+#[async_trait]
+impl Journal for Shown<'_> {
+    async fn records(&self) -> Result<Vec<StepRecord>, JournalError> {
+        self.run.records().await
+    }
+
+    async fn record(&self, record: &StepRecord) -> Result<(), JournalError> {
+        self.run.record(record).await?;
+        let word = match record.status {
+            StepStatus::Started => {
+                self.bar.set_position(record.step as u64);
+                self.bar.set_message(output::plain(&self.plan.steps[record.step].summary));
+                return Ok(());
+            }
+            StepStatus::Done => "done",
+            StepStatus::Skipped => "holds",
+            StepStatus::Failed => "failed",
+            StepStatus::Cancelled => "stopped",
+        };
+        let restore_point = match record.version_before {
+            _ if record.status != StepStatus::Done || self.plan.steps[record.step].risk < Risk::Rewrite => String::new(),
+            Some(version) => format!(" (it was at version {version})"),
+            None => " (no version to go back to)".to_owned(),
+        };
+        self.bar.suspend(|| output::note(line(word, self.plan, record.step) + &restore_point));
+        Ok(())
+    }
+}
+
+fn line(word: &str, plan: &Plan, index: usize) -> String {
+    let step = &plan.steps[index];
+    format!("{word:>7}  {}. {}: {}", index + 1, step.object, step.summary)
+}
+
+async fn report_what_is_left(run: &Run<'_>, plan: &Plan) -> Result<()> {
+    let first_untried = run.records().await?.iter().map(|record| record.step + 1).max().unwrap_or(0);
+    (first_untried..plan.steps.len()).for_each(|index| output::note(line("not run", plan, index)));
+    output::help(format_args!("to resume, apply the plan saved at {}", run.plan_file().display()));
+    Ok(())
+}
+
+/// Keeps the lock alive through a long step, and stops that step if the lock is lost.
+async fn keep_renewing(lock: &Lock, cancel: &CancellationToken) -> Infallible {
+    loop {
+        tokio::time::sleep(RENEW_LOCK_EVERY).await;
+        if lock.renew().await.is_err() {
+            cancel.cancel();
+        }
+    }
+}
+
+fn cancel_on_signal() -> io::Result<CancellationToken> {
+    let cancel = CancellationToken::new();
+    for kind in [SignalKind::interrupt(), SignalKind::terminate()] {
+        let (mut signal, cancel) = (signal(kind)?, cancel.clone());
+        tokio::spawn(async move {
+            signal.recv().await;
+            cancel.cancel();
+        });
+    }
+    Ok(cancel)
+}
+
+/// Asks. A closed input says no.
+async fn confirm(plan: &Plan) -> bool {
+    anstream::eprint!("Apply {} to {}? [y/N] ", output::count(plan.steps.len(), "step"), output::plain(&plan.target));
+    let (send, answer) = tokio::sync::oneshot::channel();
+    // Tokio's own stdin would keep an interrupted process alive until a line arrives.
+    std::thread::spawn(move || send.send(io::stdin().lines().next().and_then(Result::ok)));
+    let answer = answer.await.ok().flatten().unwrap_or_default();
+    matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
+}
+
+fn user() -> String {
+    ["USER", "LOGNAME"].iter().find_map(|name| std::env::var(name).ok()).unwrap_or_else(|| "someone".to_owned())
+}

@@ -1,0 +1,12 @@
+//! One file for each command: its arguments, and what it does with them.
+
+pub mod adopt;
+pub mod apply;
+pub mod force_unlock;
+pub mod import;
+pub mod list;
+pub mod plan;
+pub mod restore;
+pub mod schema;
+pub mod show;
+pub mod validate;

@@ -1,0 +1,139 @@
+//! Where live state comes from: a lake, or what another project would have left.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use polder_delta::Lake;
+use polder_engine::Engine;
+use polder_planner::{Databricks, LiveState, Options, Plan, Platform};
+use polder_spec::SpecSet;
+use url::Url;
+
+use crate::{
+    checkout::{Checkout, ProjectArgs},
+    output, progress,
+};
+
+#[derive(clap::Args)]
+pub struct ConnectionArgs {
+    #[command(flatten)]
+    pub project: ProjectArgs,
+    /// The folder that holds the tables, if not the target's `lake`
+    #[arg(long, value_name = "PATH_OR_URL")]
+    pub lake: Option<String>,
+    /// Accepted for stevin's sake. A lake needs no warehouse
+    #[arg(long, value_name = "ID", hide_short_help = true)]
+    warehouse_id: Option<String>,
+    /// Accepted for stevin's sake. A lake needs no profile
+    #[arg(short, long, hide_short_help = true)]
+    profile: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct ReadArgs {
+    #[command(flatten)]
+    pub connection: ConnectionArgs,
+    /// How many tables to read at once
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..))]
+    parallel: u16,
+}
+
+#[derive(clap::Args)]
+pub struct SourceArgs {
+    #[command(flatten)]
+    pub read: ReadArgs,
+    /// Connect to nothing, and take as live what the project in DIR would have left
+    #[arg(long, value_name = "DIR", conflicts_with = "lake")]
+    against: Option<PathBuf>,
+}
+
+pub enum Source {
+    Lake(Lake),
+    Simulated(LiveState),
+}
+
+impl ConnectionArgs {
+    /// The lake of the flag, or else that of the target.
+    pub fn open(&self, checkout: &Checkout, target: Option<&str>) -> Result<Lake> {
+        let path = match &self.lake {
+            Some(lake) => lake_path(Path::new(""), lake)?,
+            None => {
+                let target = checkout.target(target)?;
+                let lake = target.lake.as_ref().with_context(|| {
+                    format!(
+                        "the target {} has no lake: give it `lake: FOLDER` or pass --lake. \
+                         Polder cannot connect to Databricks yet",
+                        target.name
+                    )
+                })?;
+                lake_path(&checkout.files.root, lake)?
+            }
+        };
+        Ok(Lake::open(&path)?)
+    }
+}
+
+impl ReadArgs {
+    pub fn project(&self) -> &ProjectArgs {
+        &self.connection.project
+    }
+
+    /// The project, and the specs of the chosen target.
+    pub fn load(&self) -> Result<(Checkout, SpecSet)> {
+        let checkout = self.project().require()?;
+        let specs = checkout.specs(self.project().target.as_deref())?;
+        Ok((checkout, specs))
+    }
+
+    pub fn open(&self, checkout: &Checkout, target: &str) -> Result<Lake> {
+        Ok(self.connection.open(checkout, Some(target))?.with_parallelism(self.parallel.into()))
+    }
+}
+
+impl SourceArgs {
+    pub fn open(&self, checkout: &Checkout, target: &str) -> Result<Source> {
+        let Some(folder) = &self.against else { return self.read.open(checkout, target).map(Source::Lake) };
+        let simulate = || -> Result<LiveState> {
+            let other = Checkout::in_folder(folder)?;
+            // The target may be new in the project at hand.
+            let target = other.target(Some(target)).or_else(|unknown| other.target(None).or(Err(unknown)))?;
+            Ok(polder_planner::simulate(&other.specs_if_any(Some(&target.name))?)?)
+        };
+        // Whatever is wrong there is a failure here, even "not yet".
+        simulate().map(Source::Simulated).map_err(|cause| anyhow!("--against {}: {cause:#}", folder.display()))
+    }
+}
+
+impl Source {
+    pub async fn read(&self, specs: &SpecSet, options: &Options) -> Result<LiveState> {
+        let scope = polder_planner::scope(specs, options)?;
+        match self {
+            Self::Lake(lake) => Ok(progress::reading(lake, lake.read(&scope)).await?),
+            Self::Simulated(live) => Ok(live.clone()),
+        }
+    }
+
+    pub async fn plan(&self, specs: &SpecSet, options: &Options) -> Result<Plan> {
+        let platform: &dyn Platform = match self {
+            Self::Lake(lake) => lake.platform(),
+            Self::Simulated(_) => &Databricks,
+        };
+        Ok(polder_planner::plan(specs, &self.read(specs, options).await?, platform, options)?)
+    }
+}
+
+/// A table that could not be read is never in sync, so a plan that lacks one is no success.
+pub fn require_all_read(plan: &Plan) -> Result<()> {
+    match plan.not_read.len() {
+        0 => Ok(()),
+        unread => bail!("{} could not be read", output::count(unread, "object")),
+    }
+}
+
+fn lake_path(base: &Path, lake: &str) -> Result<PathBuf> {
+    match Url::parse(lake) {
+        Ok(url) if url.scheme() == "file" => url.to_file_path().map_err(|()| anyhow!("{lake} is no local path")),
+        Ok(url) if url.has_host() => bail!("a lake must be a local folder; {}:// is not supported yet", url.scheme()),
+        _ => Ok(base.join(lake)),
+    }
+}
