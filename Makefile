@@ -1,0 +1,41 @@
+# Each target installs what it needs, through scripts/with-tools.
+WITH := $(CURDIR)/scripts/with-tools
+TARGET_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
+
+export POLDER_BIN := $(TARGET_DIR)/debug/polder
+# Plain cargo leaves the web app out where it cannot build it. Here that is an error.
+export POLDER_WEB_APP := require
+
+.PHONY: demo build test test-samples test-long lint format
+
+demo: build
+	$(WITH) rust postgres -- $(POLDER_BIN) demo $(ARGS)
+
+build:
+	$(WITH) rust -- cargo build --locked
+
+test: build
+	$(WITH) rust postgres -- cargo test --locked
+	cd e2e && $(WITH) python -- pytest lake
+	cd e2e && $(WITH) postgres python node chromium -- npm test
+
+# Needs tables that other projects wrote, which this repository does not hold: see docs/testing.md.
+SAMPLES ?= ../shared/data/delta-tables.tar.gz
+test-samples: build
+	cd e2e && POLDER_SAMPLES=$(abspath $(SAMPLES)) $(WITH) python -- pytest samples
+
+test-long: build
+	cd e2e && $(WITH) python spark -- pytest long
+
+lint:
+	$(WITH) rust -- cargo fmt --all --check
+	POLDER_WEB_APP=skip $(WITH) rust -- cargo clippy --locked --all-targets -- -D warnings
+	$(WITH) rust -- cargo clippy --locked --package polder-frontend --target wasm32-unknown-unknown -- -D warnings
+	cd e2e && $(WITH) python -- sh -c 'ruff check && ruff format --check && mypy'
+	cd e2e && $(WITH) node -- sh -c 'npm run lint && npm run typecheck'
+	$(WITH) python -- shellcheck scripts/* .ci/run
+	$(WITH) compose -- sh -c 'POSTGRES_PASSWORD=x POLDER_SECRET_KEY=x $$POLDER_COMPOSE config --quiet'
+
+format:
+	$(WITH) rust -- cargo fmt --all
+	cd e2e && $(WITH) python node -- sh -c 'ruff format && npm run format'
