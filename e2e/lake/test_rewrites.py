@@ -82,6 +82,7 @@ def test_a_cast_that_means_something_else_on_databricks_needs_using(project):
     ("data_type", "using", "expected"),
     [
         ("double", "N / 2", [3.5, None]),
+        ("decimal(9,8)", "cast(n / 3.0 AS decimal(9,8))", [Decimal("2.33333333"), None]),
         ("int", "round(n * 1.5)", [11, None]),
         ("string", "concat(s, '-', \"x\")", ["it's-x", None]),
         ("string", r"if(s = 'it\'s', upper(`s`), 'other')", ["IT'S", "other"]),

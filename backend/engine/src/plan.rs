@@ -1,6 +1,6 @@
 //! Reading live state and planning against it. A drift scan is the same thing.
 
-use polder_planner::{LiveState, Options, Plan, PlanError, Scope};
+use polder_planner::{Action, LiveState, Options, Plan, PlanError, Scope, Step};
 use polder_spec::{Name, SchemaName, SpecSet};
 
 use crate::{Engine, EngineError};
@@ -33,7 +33,18 @@ pub async fn plan(
 /// The objects that are no longer what `plan` starts from.
 pub async fn stale_objects(engine: &dyn Engine, plan: &Plan) -> Result<Vec<Name>, EngineError> {
     let live = engine.read(&plan.fingerprint.scope()).await?;
-    Ok(plan.fingerprint.changed(&live))
+    let mut stale = plan.fingerprint.changed(&live);
+    // Appended rows matter to a restore alone: it would lose them, and nobody has reviewed that.
+    let is_overtaken = |step: &&Step| match step.action {
+        Action::Restore { from_version, .. } => {
+            live.get(&step.object).is_some_and(|table| table.version != Some(from_version))
+        }
+        _ => false,
+    };
+    stale.extend(plan.steps.iter().filter(is_overtaken).map(|step| step.object.clone()));
+    stale.sort();
+    stale.dedup();
+    Ok(stale)
 }
 
 /// Reads everything in a schema that must exist, as an import does.

@@ -17,7 +17,7 @@ use deltalake::{
         logical_expr::{self, Expr, ExprSchemable, Operator, simplify::SimplifyContext},
         optimizer::simplify_expressions::ExprSimplifier,
         physical_expr::{PhysicalExpr, expressions::BinaryExpr},
-        prelude::{SessionConfig, SessionContext, cast, ident, when},
+        prelude::{SessionConfig, SessionContext, binary_expr, cast, ident, lit, when},
     },
 };
 use polder_spec::{Expression, Table};
@@ -83,19 +83,10 @@ impl Formula {
 
 /// Mends or refuses the differences that depend on types.
 fn as_on_databricks(expr: Expr, schema: &DFSchema) -> Planned<Transformed<Expr>> {
-    let as_double = |expr: Box<Expr>| Box::new(cast(*expr, Arrow::Float64));
     match expr {
         Expr::BinaryExpr(logical_expr::BinaryExpr { left, op, right }) => {
             let types = [left.get_type(schema)?, right.get_type(schema)?];
-            let in_doubles = match op {
-                // `7 / 2` is 3.5, and DataFusion cuts a decimal quotient after a few digits.
-                Operator::Divide => true,
-                // DataFusion would round the double to a decimal instead.
-                _ => types.iter().any(Arrow::is_floating) && types.iter().all(Arrow::is_numeric),
-            };
-            let (left, right) =
-                if in_doubles { (as_double(left), as_double(right)) } else { (left, right) };
-            Ok(Transformed::yes(Expr::BinaryExpr(logical_expr::BinaryExpr { left, op, right })))
+            Ok(Transformed::yes(arithmetic(*left, op, *right, &types)?))
         }
         Expr::Cast(logical_expr::Cast { expr: ref inner, ref field })
         | Expr::TryCast(logical_expr::TryCast { expr: ref inner, ref field }) => {
@@ -114,6 +105,28 @@ fn as_on_databricks(expr: Expr, schema: &DFSchema) -> Planned<Transformed<Expr>>
         }
         other => Ok(Transformed::no(other)),
     }
+}
+
+fn arithmetic(left: Expr, operator: Operator, right: Expr, types: &[Arrow; 2]) -> Planned<Expr> {
+    let double = |expr: Expr| cast(expr, Arrow::Float64);
+    let has_double = types.iter().any(Arrow::is_floating);
+    Ok(match operator {
+        // DataFusion cuts a decimal quotient four digits after those of the dividend.
+        Operator::Divide if !has_double && types.iter().any(Arrow::is_decimal) => {
+            cast(left, Arrow::Decimal256(76, 20)) / right
+        }
+        // `7 / 2` is 3.5. Dividing by zero is an error, which DataFusion raises for integers only.
+        Operator::Divide => {
+            let divisor = double(right);
+            let error = double(lit(1) / cast(divisor.clone(), Arrow::Int64));
+            double(left) / when(divisor.clone().eq(lit(0.0)), error).otherwise(divisor)?
+        }
+        // Beside a decimal, DataFusion would round the double instead.
+        _ if has_double && types.iter().any(Arrow::is_decimal) => {
+            binary_expr(double(left), operator, double(right))
+        }
+        _ => binary_expr(left, operator, right),
+    })
 }
 
 /// DataFusion's integers wrap around unless told otherwise.
