@@ -8,7 +8,9 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use polder_spec::{Diagnostic, PROJECT_FILE_NAMES, Project, Severity, SpecSet, Surroundings, Target};
+use polder_spec::{
+    Diagnostic, PROJECT_FILE_NAMES, Project, Severity, SpecSet, Surroundings, Target,
+};
 
 use crate::{disk::Disk, output};
 
@@ -34,7 +36,9 @@ impl ProjectArgs {
             Some(file) => Some(file.clone()),
             None => {
                 let depth = env::current_dir()?.ancestors().count();
-                (0..depth).find_map(|up| project_file(&std::iter::repeat_n("..", up).collect::<PathBuf>()))
+                (0..depth).find_map(|up| {
+                    project_file(&std::iter::repeat_n("..", up).collect::<PathBuf>())
+                })
             }
         };
         file.as_deref().map(Checkout::open).transpose()
@@ -102,8 +106,16 @@ impl Checkout {
     }
 
     fn require_some(&self, specs: SpecSet) -> Result<SpecSet> {
-        let paths = self.project.spec_paths.iter().map(|path| self.files.locate(path).display().to_string());
-        ensure!(!specs.specs.is_empty(), "there are no specs in {}", paths.collect::<Vec<_>>().join(", "));
+        let paths = self
+            .project
+            .spec_paths
+            .iter()
+            .map(|path| self.files.locate(path).display().to_string());
+        ensure!(
+            !specs.specs.is_empty(),
+            "there are no specs in {}",
+            paths.collect::<Vec<_>>().join(", ")
+        );
         Ok(specs)
     }
 }
@@ -113,7 +125,8 @@ fn project_file(folder: &Path) -> Option<PathBuf> {
 }
 
 fn require_project_file(folder: &Path) -> Result<PathBuf> {
-    project_file(folder).with_context(|| format!("there is no polder.yml or stevin.yml in {}", folder.display()))
+    project_file(folder)
+        .with_context(|| format!("there is no polder.yml or stevin.yml in {}", folder.display()))
 }
 
 /// Prints the diagnostics, and returns how many are errors.
@@ -148,7 +161,10 @@ fn resolve_bundle(bundle: &Path, target: &str) -> Result<Option<String>> {
         .output();
     match ran {
         Ok(ran) if ran.status.success() => Ok(Some(String::from_utf8(ran.stdout)?)),
-        Ok(ran) => bail!("`databricks bundle validate` failed: {}", String::from_utf8_lossy(&ran.stderr).trim()),
+        Ok(ran) => bail!(
+            "`databricks bundle validate` failed: {}",
+            String::from_utf8_lossy(&ran.stderr).trim()
+        ),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(error) => Err(error).context("the Databricks CLI cannot be run"),
     }

@@ -24,10 +24,15 @@ impl Disk {
     /// How a project file in the root would name `path`.
     pub fn relative(&self, path: &Path) -> Result<String> {
         let root = self.locate("").canonicalize()?;
-        let path = path.canonicalize().with_context(|| format!("{} cannot be read", path.display()))?;
+        let path =
+            path.canonicalize().with_context(|| format!("{} cannot be read", path.display()))?;
         let shared = root.components().zip(path.components()).take_while(|(a, b)| a == b).count();
         let up = root.components().skip(shared).map(|_| Component::ParentDir);
-        Ok(up.chain(path.components().skip(shared)).collect::<PathBuf>().to_string_lossy().into_owned())
+        Ok(up
+            .chain(path.components().skip(shared))
+            .collect::<PathBuf>()
+            .to_string_lossy()
+            .into_owned())
     }
 }
 

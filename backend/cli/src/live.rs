@@ -92,15 +92,21 @@ impl ReadArgs {
 
 impl SourceArgs {
     pub fn open(&self, checkout: &Checkout, target: &str) -> Result<Source> {
-        let Some(folder) = &self.against else { return self.read.open(checkout, target).map(Source::Lake) };
+        let Some(folder) = &self.against else {
+            return self.read.open(checkout, target).map(Source::Lake);
+        };
         let simulate = || -> Result<LiveState> {
             let other = Checkout::in_folder(folder)?;
             // The target may be new in the project at hand.
-            let target = other.target(Some(target)).or_else(|unknown| other.target(None).or(Err(unknown)))?;
+            let target = other
+                .target(Some(target))
+                .or_else(|unknown| other.target(None).or(Err(unknown)))?;
             Ok(polder_planner::simulate(&other.specs_if_any(Some(&target.name))?)?)
         };
         // Whatever is wrong there is a failure here, even "not yet".
-        simulate().map(Source::Simulated).map_err(|cause| anyhow!("--against {}: {cause:#}", folder.display()))
+        simulate()
+            .map(Source::Simulated)
+            .map_err(|cause| anyhow!("--against {}: {cause:#}", folder.display()))
     }
 }
 
@@ -132,8 +138,12 @@ pub fn require_all_read(plan: &Plan) -> Result<()> {
 
 fn lake_path(base: &Path, lake: &str) -> Result<PathBuf> {
     match Url::parse(lake) {
-        Ok(url) if url.scheme() == "file" => url.to_file_path().map_err(|()| anyhow!("{lake} is no local path")),
-        Ok(url) if url.has_host() => bail!("a lake must be a local folder; {}:// is not supported yet", url.scheme()),
+        Ok(url) if url.scheme() == "file" => {
+            url.to_file_path().map_err(|()| anyhow!("{lake} is no local path"))
+        }
+        Ok(url) if url.has_host() => {
+            bail!("a lake must be a local folder; {}:// is not supported yet", url.scheme())
+        }
         _ => Ok(base.join(lake)),
     }
 }

@@ -70,8 +70,10 @@ impl SavedPlan {
     pub fn read(path: &Path) -> Result<Self> {
         let read = || -> Result<Self> {
             let text = fs::read_to_string(path)?;
-            let json: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
-            let is_newer = json["format"].as_u64().is_some_and(|format| format > Plan::FORMAT.into());
+            let json: serde_json::Value =
+                serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
+            let is_newer =
+                json["format"].as_u64().is_some_and(|format| format > Plan::FORMAT.into());
             anyhow::ensure!(!is_newer, "a newer Polder made it");
             Ok(serde_json::from_value(json)?)
         };
@@ -154,8 +156,14 @@ fn report_count(RowCheck { step, consequence, subject, count }: &RowCheck) {
     let step = step + 1;
     match (count, consequence) {
         (Ok(0), _) => note(format_args!("Step {step}: no {subject}")),
-        (Ok(count), Consequence::StepFails) => warning(format_args!("step {step} would fail on {subject}: {count}")),
-        (Ok(count), Consequence::DataIsLost) => warning(format_args!("step {step} would lose {subject}: {count}")),
-        (Err(cause), _) => warning(format_args!("step {step}: the {subject} cannot be counted: {cause}")),
+        (Ok(count), Consequence::StepFails) => {
+            warning(format_args!("step {step} would fail on {subject}: {count}"))
+        }
+        (Ok(count), Consequence::DataIsLost) => {
+            warning(format_args!("step {step} would lose {subject}: {count}"))
+        }
+        (Err(cause), _) => {
+            warning(format_args!("step {step}: the {subject} cannot be counted: {cause}"))
+        }
     }
 }

@@ -9,8 +9,9 @@ const TICK: Duration = Duration::from_millis(100);
 
 /// A bar that clears itself when it is dropped.
 pub fn bar(length: usize, message: &'static str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{spinner} [{bar:24}] {pos}/{len} {elapsed} {wide_msg}")
-        .map_or_else(|_| ProgressStyle::default_bar(), |style| style.progress_chars("=> "));
+    let style =
+        ProgressStyle::with_template("{spinner} [{bar:24}] {pos}/{len} {elapsed} {wide_msg}")
+            .map_or_else(|_| ProgressStyle::default_bar(), |style| style.progress_chars("=> "));
     let bar = ProgressBar::new(length as u64).with_style(style).with_message(message);
     bar.enable_steady_tick(TICK);
     bar.with_finish(ProgressFinish::AndClear)

@@ -32,7 +32,9 @@ pub async fn run(args: Args) -> Outcome {
     for spec in polder_planner::select(&specs, &options.select)? {
         let adoption = match live.not_read(&spec.name()) {
             Some(cause) => Err(format!("{} could not be read: {cause}", spec.name())),
-            None => adopt(spec, &specs, &checkout.files, &live, &|_| true).map_err(|it| it.to_string()),
+            None => {
+                adopt(spec, &specs, &checkout.files, &live, &|_| true).map_err(|it| it.to_string())
+            }
         };
         match adoption {
             Ok(adoption) => edited += usize::from(args.take(&checkout, &adoption)?),

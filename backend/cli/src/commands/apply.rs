@@ -7,7 +7,9 @@ use polder_delta::{
     Lake,
     lake::{Lock, Run},
 };
-use polder_engine::{Apply, ApplyError, Consent, Journal, JournalError, StepRecord, StepStatus, refusal};
+use polder_engine::{
+    Apply, ApplyError, Consent, Journal, JournalError, StepRecord, StepStatus, refusal,
+};
 use polder_planner::{Options, Plan, Risk, render};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
@@ -85,14 +87,24 @@ impl Args {
         };
         output::print_styled(&render::text(&plan))?;
         refusal(&plan, self.consent()).map_or(Ok(()), Err)?;
-        ensure!(self.yes || plan.steps.is_empty() || confirm(&plan).await, "not confirmed, so nothing was applied");
+        ensure!(
+            self.yes || plan.steps.is_empty() || confirm(&plan).await,
+            "not confirmed, so nothing was applied"
+        );
         Ok((lake, plan))
     }
 
-    async fn apply(&self, lake: &Lake, lock: &Lock, plan: &Plan, cancel: CancellationToken) -> Result<()> {
+    async fn apply(
+        &self,
+        lake: &Lake,
+        lock: &Lock,
+        plan: &Plan,
+        cancel: CancellationToken,
+    ) -> Result<()> {
         let user = user();
         // A fresh plan starts from what is there now, so only a saved one resumes.
-        let unfinished = if self.plan.is_some() { Run::unfinished(lake, lock, plan).await? } else { None };
+        let unfinished =
+            if self.plan.is_some() { Run::unfinished(lake, lock, plan).await? } else { None };
         let run = match unfinished {
             Some(run) => {
                 output::note(format_args!("Resuming run {}.", run.id()));
@@ -100,9 +112,20 @@ impl Args {
             }
             None => Run::start(lake, lock, plan, &user).await?,
         };
-        let journal = Shown { run: &run, plan, bar: progress::bar(plan.steps.len(), "Checking the tables") };
+        let journal =
+            Shown { run: &run, plan, bar: progress::bar(plan.steps.len(), "Checking the tables") };
         let consent = self.consent();
-        let applied = Apply { engine: lake, plan, run: run.id(), journal: &journal, user: &user, consent, cancel }.run().await;
+        let applied = Apply {
+            engine: lake,
+            plan,
+            run: run.id(),
+            journal: &journal,
+            user: &user,
+            consent,
+            cancel,
+        }
+        .run()
+        .await;
         drop(journal);
         if let Err(ApplyError::StepFailed { .. } | ApplyError::Cancelled) = applied {
             report_what_is_left(&run, plan).await?;
@@ -139,7 +162,11 @@ impl Journal for Shown<'_> {
             StepStatus::Cancelled => "stopped",
         };
         let restore_point = match record.version_before {
-            _ if record.status != StepStatus::Done || self.plan.steps[record.step].risk < Risk::Rewrite => String::new(),
+            _ if record.status != StepStatus::Done
+                || self.plan.steps[record.step].risk < Risk::Rewrite =>
+            {
+                String::new()
+            }
             Some(version) => format!(" (it was at version {version})"),
             None => " (no version to go back to)".to_owned(),
         };
@@ -154,7 +181,8 @@ fn line(word: &str, plan: &Plan, index: usize) -> String {
 }
 
 async fn report_what_is_left(run: &Run<'_>, plan: &Plan) -> Result<()> {
-    let first_untried = run.records().await?.iter().map(|record| record.step + 1).max().unwrap_or(0);
+    let first_untried =
+        run.records().await?.iter().map(|record| record.step + 1).max().unwrap_or(0);
     (first_untried..plan.steps.len()).for_each(|index| output::note(line("not run", plan, index)));
     output::help(format_args!("to resume, apply the plan saved at {}", run.plan_file().display()));
     Ok(())
@@ -184,7 +212,11 @@ fn cancel_on_signal() -> io::Result<CancellationToken> {
 
 /// Asks. A closed input says no.
 async fn confirm(plan: &Plan) -> bool {
-    anstream::eprint!("Apply {} to {}? [y/N] ", output::count(plan.steps.len(), "step"), output::plain(&plan.target));
+    anstream::eprint!(
+        "Apply {} to {}? [y/N] ",
+        output::count(plan.steps.len(), "step"),
+        output::plain(&plan.target)
+    );
     let (send, answer) = tokio::sync::oneshot::channel();
     // Tokio's own stdin would keep an interrupted process alive until a line arrives.
     std::thread::spawn(move || send.send(io::stdin().lines().next().and_then(Result::ok)));
@@ -193,5 +225,8 @@ async fn confirm(plan: &Plan) -> bool {
 }
 
 fn user() -> String {
-    ["USER", "LOGNAME"].iter().find_map(|name| std::env::var(name).ok()).unwrap_or_else(|| "someone".to_owned())
+    ["USER", "LOGNAME"]
+        .iter()
+        .find_map(|name| std::env::var(name).ok())
+        .unwrap_or_else(|| "someone".to_owned())
 }

@@ -45,7 +45,8 @@ pub async fn run(args: Args) -> Outcome {
     let live = progress::reading(&lake, polder_engine::read_schema(&lake, &args.schema)).await?;
 
     if starts_project {
-        let text = import::project_file(args.schema.catalog(), args.read.connection.lake.as_deref());
+        let text =
+            import::project_file(args.schema.catalog(), args.read.connection.lake.as_deref());
         output::write_file(Path::new(PROJECT_FILE_NAMES[0]), &text)?;
         output::note(format_args!("Wrote {}", PROJECT_FILE_NAMES[0]));
         checkout = args.read.project().require()?;
@@ -86,15 +87,23 @@ fn rules(checkout: &mut Checkout, target: Option<&str>) -> Result<SpecSet> {
 }
 
 fn write(imported: &Import, folder: &Path, described: &HashMap<Name, PathBuf>) -> Result<()> {
-    let owners: HashMap<&PathBuf, &Name> = described.iter().map(|(name, path)| (path, name)).collect();
+    let owners: HashMap<&PathBuf, &Name> =
+        described.iter().map(|(name, path)| (path, name)).collect();
     let mut written = 0;
     for spec in &imported.specs {
         let path = folder.join(&spec.file_name);
         if let Some(other) = described.get(&spec.object).filter(|other| **other != path) {
-            output::warning(format_args!("{} is left out: {} describes it", spec.object, other.display()));
+            output::warning(format_args!(
+                "{} is left out: {} describes it",
+                spec.object,
+                other.display()
+            ));
         } else if let Some(other) = owners.get(&path).filter(|other| ***other != spec.object) {
             let path = path.display();
-            output::warning(format_args!("{} is left out: {path} describes {other}; choose a folder with -o", spec.object));
+            output::warning(format_args!(
+                "{} is left out: {path} describes {other}; choose a folder with -o",
+                spec.object
+            ));
         } else {
             output::write_file(&path, &spec.text)?;
             output::note(format_args!("Wrote {}", path.display()));

@@ -32,14 +32,19 @@ struct Entry<'a> {
 pub async fn run(args: Args) -> Outcome {
     let (checkout, specs) = args.read.load()?;
     let options = Options { select: args.select, ..Options::default() };
-    let live = Source::Lake(args.read.open(&checkout, &specs.target.name)?).read(&specs, &options).await?;
+    let live =
+        Source::Lake(args.read.open(&checkout, &specs.target.name)?).read(&specs, &options).await?;
     let entries = polder_planner::select(&specs, &options.select)?.into_iter().map(|spec| {
         let name = spec.name();
         let exists = live.not_read(&name).is_none().then(|| live.objects.contains_key(&name));
         Entry { name, kind: spec.kind(), exists, path: &spec.path }
     });
     let entries: Vec<Entry> = entries.collect();
-    output::print(&if args.json { output::json(&entries)? } else { entries.iter().map(line).collect() })?;
+    output::print(&if args.json {
+        output::json(&entries)?
+    } else {
+        entries.iter().map(line).collect()
+    })?;
     Ok(Exit::Success)
 }
 

@@ -10,7 +10,9 @@ use crate::{
 };
 
 #[derive(clap::Args)]
-#[command(after_help = "This only plans. Save the plan with -o, and run it with `polder apply FILE --allow-destructive`.")]
+#[command(
+    after_help = "This only plans. Save the plan with -o, and run it with `polder apply FILE --allow-destructive`."
+)]
 pub struct Args {
     #[arg(value_name = "CATALOG.SCHEMA.TABLE")]
     table: ObjectName,

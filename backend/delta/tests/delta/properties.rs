@@ -21,13 +21,16 @@ const FAMILIES: [&[&str]; 4] = [
 fn column(family: usize) -> impl Strategy<Value = Option<String>> {
     let extras = subsequence(vec![", comment: Noted", ", tags: {unit: cm}"], 0..=2);
     let column = (select(FAMILIES[family]), extras, prop::bool::weighted(0.2));
-    option::weighted(0.8, column.prop_map(move |(data_type, extras, is_renamed)| {
-        let name = match is_renamed {
-            true => format!("new{family}, renamed_from: c{family}"),
-            false => format!("c{family}"),
-        };
-        format!("  - {{name: {name}, type: \"{data_type}\"{}}}\n", extras.concat())
-    }))
+    option::weighted(
+        0.8,
+        column.prop_map(move |(data_type, extras, is_renamed)| {
+            let name = match is_renamed {
+                true => format!("new{family}, renamed_from: c{family}"),
+                false => format!("c{family}"),
+            };
+            format!("  - {{name: {name}, type: \"{data_type}\"{}}}\n", extras.concat())
+        }),
+    )
 }
 
 fn spec() -> impl Strategy<Value = String> {
@@ -38,7 +41,8 @@ fn spec() -> impl Strategy<Value = String> {
         "constraints: [{primary_key: [id]}, {check: {name: Known, expression: id > 0}}]\n",
         "grants: [{principal: analysts, privileges: [SELECT]}]\n",
     ];
-    let layout = select(&["", "cluster_by: [id]\n", "partitioned_by: [day]\n", "partitioned_by: []\n"]);
+    let layout =
+        select(&["", "cluster_by: [id]\n", "partitioned_by: [day]\n", "partitioned_by: []\n"]);
     let columns: Vec<_> = (0..FAMILIES.len()).map(column).collect();
     (columns, subsequence(rest, 0..=5), layout).prop_map(|(columns, rest, layout)| {
         format!(

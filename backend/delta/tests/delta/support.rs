@@ -6,7 +6,9 @@ use polder_delta::{
     Lake,
     notebook::{Firmware, append_readings},
 };
-use polder_engine::{Apply, ApplyError, Consent, Engine, Journal, JournalError, StepRecord, StepStatus};
+use polder_engine::{
+    Apply, ApplyError, Consent, Engine, Journal, JournalError, StepRecord, StepStatus,
+};
 use polder_planner::{Options, Plan};
 use polder_spec::{MemoryFiles, ObjectName, Project, Surroundings};
 use tempfile::TempDir;
@@ -48,8 +50,11 @@ impl TestLake {
     }
 
     pub async fn apply(&self, plan: &Plan, journal: &Memory) -> Result<(), ApplyError> {
-        let (run, consent, cancel) = (&plan.hash(), Consent::LossConfirmed, CancellationToken::new());
-        Apply { engine: &self.lake, plan, run, journal, user: "tester", consent, cancel }.run().await
+        let (run, consent, cancel) =
+            (&plan.hash(), Consent::LossConfirmed, CancellationToken::new());
+        Apply { engine: &self.lake, plan, run, journal, user: "tester", consent, cancel }
+            .run()
+            .await
     }
 
     pub async fn append(&self, firmware: Firmware) -> u64 {
