@@ -62,19 +62,18 @@ impl Log {
     /// The latest version, or the given one. `None` if there is no table.
     pub async fn load(&self, version: Option<u64>) -> Result<Option<Snapshot>> {
         let (log, engine) = (self.clone(), self.store.engine(None));
-        tokio::task::spawn_blocking(move || {
+        let loaded = tokio::task::spawn_blocking(move || {
             let mut builder = KernelSnapshot::builder_for(log.url());
             if let Some(version) = version {
                 builder = builder.at_version(version);
             }
-            match builder.build(engine.as_ref()) {
-                Ok(kernel) => Snapshot::new(log, kernel, engine.as_ref()).map(Some),
-                // The kernel has no error variant for this, and delta-rs tells it the same way.
-                Err(error) if error.to_string().contains("No files in log segment") => Ok(None),
-                Err(error) => refuse!("its Delta log cannot be read: {error}"),
-            }
-        })
-        .await?
+            Snapshot::new(log, builder.build(engine.as_ref())?, engine.as_ref())
+        });
+        match loaded.await? {
+            Ok(snapshot) => Ok(Some(snapshot)),
+            Err(_) if !self.store.is_delta_table_location().await? => Ok(None),
+            Err(cause) => refuse!("its Delta log cannot be read: {cause}"),
+        }
     }
 
     pub async fn require(&self, version: Option<u64>) -> Result<Snapshot> {
