@@ -7,7 +7,6 @@
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumIter, EnumString};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::{Actor, EnvironmentId, PlanId, ProjectId, ProposalId, UserId};
@@ -31,53 +30,39 @@ pub struct AuditEvent {
     pub hash: String,
 }
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    EnumIter,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum AuditAction {
-    UserCreated,
-    SignedIn,
-    SignInRefused,
-    SignedOut,
-    ProjectCreated,
-    ProjectChanged,
-    SyncRequested,
-    RevisionSynced,
-    EnvironmentCreated,
-    EnvironmentChanged,
-    RevisionMoved,
-    PlanRequested,
-    Planned,
-    CheckRequested,
-    Approved,
-    LossConfirmed,
-    PlanStale,
-    PlanDiscarded,
-    ApplyRequested,
-    Applied,
-    ScanRequested,
-    Scanned,
-    Adopted,
-    ImportRequested,
-    Imported,
-    ExportRequested,
-    Exported,
-    CancelRequested,
-    /// A task failed or was cancelled.
-    TaskStopped,
+keywords! {
+    pub enum AuditAction {
+        UserCreated,
+        SignedIn,
+        SignInRefused,
+        SignedOut,
+        ProjectCreated,
+        ProjectChanged,
+        SyncRequested,
+        RevisionSynced,
+        EnvironmentCreated,
+        EnvironmentChanged,
+        RevisionMoved,
+        PlanRequested,
+        Planned,
+        CheckRequested,
+        Approved,
+        LossConfirmed,
+        PlanStale,
+        PlanDiscarded,
+        ApplyRequested,
+        Applied,
+        ScanRequested,
+        Scanned,
+        Adopted,
+        ImportRequested,
+        Imported,
+        ExportRequested,
+        Exported,
+        CancelRequested,
+        /// A task failed or was cancelled.
+        TaskStopped,
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, IntoParams)]

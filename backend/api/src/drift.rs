@@ -12,7 +12,6 @@
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::{Availability, Difference, EnvironmentId, FindingId, ScanId, Task};
@@ -36,20 +35,17 @@ pub struct ObjectCounts {
     pub not_read: u32,
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema, Display, EnumString,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum ObjectState {
-    InSync,
-    /// Its spec has changed and is not yet applied.
-    Pending,
-    /// It was changed outside Polder. Changes may be pending too.
-    Drifted,
-    /// No spec describes it.
-    Unmanaged,
-    NotRead,
+keywords! {
+    pub enum ObjectState {
+        InSync,
+        /// Its spec has changed and is not yet applied.
+        Pending,
+        /// It was changed outside Polder. Changes may be pending too.
+        Drifted,
+        /// No spec describes it.
+        Unmanaged,
+        NotRead,
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -58,7 +54,7 @@ pub struct ObjectStatus {
     /// `table`, `view`, `function`, `schema` or `volume`. Null when it could not be read.
     pub kind: Option<String>,
     pub state: ObjectState,
-    /// Its spec, relative to the project's folder.
+    /// Its spec, from the repository's root.
     pub spec_path: Option<String>,
     /// Why it was not read.
     pub cause: Option<String>,
@@ -86,19 +82,16 @@ pub struct Finding {
     pub adopt: Availability,
 }
 
-/// Which side moved since the object was last applied or in sync.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema, Display, EnumString,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Origin {
-    /// The live object.
-    Drift,
-    /// The spec.
-    Pending,
-    /// Both, each in its own way.
-    Both,
+keywords! {
+    /// Which side moved since the object was last applied or in sync.
+    pub enum Origin {
+        /// The live object.
+        Drift,
+        /// The spec.
+        Pending,
+        /// Both, each in its own way.
+        Both,
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, IntoParams)]

@@ -4,6 +4,31 @@
 //! [`Problem`], a list is a [`Page`], and work that may take long answers at once and names the
 //! [`Task`] that does it.
 
+/// Declares an enum whose variants are the same snake-case words in JSON, URLs and the database.
+macro_rules! keywords {
+    ($item:item) => {
+        #[derive(
+            Clone,
+            Copy,
+            Debug,
+            PartialEq,
+            Eq,
+            Hash,
+            serde::Serialize,
+            serde::Deserialize,
+            utoipa::ToSchema,
+            strum::Display,
+            strum::EnumString,
+            strum::EnumIter,
+        )]
+        #[serde(rename_all = "snake_case")]
+        #[strum(serialize_all = "snake_case")]
+        #[cfg_attr(feature = "sea-orm", derive(sea_orm::DeriveValueType))]
+        #[cfg_attr(feature = "sea-orm", sea_orm(value_type = "String"))]
+        $item
+    };
+}
+
 mod audit;
 mod auth;
 mod common;

@@ -18,7 +18,6 @@
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString};
 use utoipa::ToSchema;
 
 use crate::{
@@ -80,26 +79,23 @@ pub enum Purpose {
     Restore { table: String, to: RestorePoint },
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, Display, EnumString,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum PlanStatus {
-    Planning,
-    PlanningFailed,
-    /// It has no steps.
-    Empty,
-    AwaitingApproval,
-    Approved,
-    Applying,
-    Applied,
-    /// A step failed, or the apply was cancelled. It can be resumed.
-    ApplyFailed,
-    /// The revision or a live shape has changed since. Plan again.
-    Stale,
-    /// Someone set it aside, or a newer plan replaced it before it was approved.
-    Discarded,
+keywords! {
+    pub enum PlanStatus {
+        Planning,
+        PlanningFailed,
+        /// It has no steps.
+        Empty,
+        AwaitingApproval,
+        Approved,
+        Applying,
+        Applied,
+        /// A step failed, or the apply was cancelled. It can be resumed.
+        ApplyFailed,
+        /// The revision or a live shape has changed since. Plan again.
+        Stale,
+        /// Someone set it aside, or a newer plan replaced it before it was approved.
+        Discarded,
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]

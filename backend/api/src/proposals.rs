@@ -11,7 +11,6 @@
 //! | `GET /proposals/{id}/patch` | | a file for `git apply` |
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString};
 use utoipa::ToSchema;
 
 use crate::{
@@ -75,34 +74,28 @@ pub struct Proposal {
     pub export: Availability,
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, Display, EnumString,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum ProposalKind {
-    Adoption,
-    Import,
+keywords! {
+    pub enum ProposalKind {
+        Adoption,
+        Import,
+    }
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, Display, EnumString,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum ProposalStatus {
-    Preparing,
-    /// It could not be prepared.
-    Failed,
-    /// It can be exported. A failed export comes back here.
-    Ready,
-    Exporting,
-    Exported,
+keywords! {
+    pub enum ProposalStatus {
+        Preparing,
+        /// It could not be prepared.
+        Failed,
+        /// It can be exported. A failed export comes back here.
+        Ready,
+        Exporting,
+        Exported,
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct FileDiff {
-    /// Relative to the project's folder.
+    /// From the repository's root.
     pub path: String,
     pub is_new: bool,
     pub added: u32,

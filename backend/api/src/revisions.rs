@@ -1,4 +1,4 @@
-//! A revision is a project's files at one commit. It never changes.
+//! A revision is the files that a project reads, at one commit. It never changes.
 //!
 //! | Route | Request | Response |
 //! |---|---|---|
@@ -50,7 +50,7 @@ pub struct SpecProblem {
     pub severity: Severity,
     pub message: String,
     pub help: Option<String>,
-    /// Relative to the project's folder. Null when no one file is at fault.
+    /// From the repository's root. Null when no one file is at fault.
     pub path: Option<String>,
     pub position: Option<Position>,
     /// The targets that have this problem. Empty when all have.

@@ -2,36 +2,21 @@
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString};
 use utoipa::ToSchema;
 
-/// Lowest first.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Risk {
-    /// Changes metadata only.
-    Meta,
-    /// Turns on a Delta feature for good.
-    Feature,
-    /// Writes data.
-    Rewrite,
-    /// Loses something.
-    Destructive,
+keywords! {
+    /// Lowest first.
+    #[derive(PartialOrd, Ord)]
+    pub enum Risk {
+        /// Changes metadata only.
+        Meta,
+        /// Turns on a Delta feature for good.
+        Feature,
+        /// Writes data.
+        Rewrite,
+        /// Loses something.
+        Destructive,
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -65,17 +50,14 @@ pub struct StepRun {
     pub restore_point: Option<u64>,
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, Display, EnumString,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum StepStatus {
-    Running,
-    Done,
-    /// Its change already held.
-    Skipped,
-    Failed,
+keywords! {
+    pub enum StepStatus {
+        Running,
+        Done,
+        /// Its change already held.
+        Skipped,
+        Failed,
+    }
 }
 
 /// How one object differs from its spec.
@@ -121,6 +103,8 @@ pub struct RowCheck {
     pub object: String,
     /// What was counted, such as `rows where station is NULL`.
     pub description: String,
+    /// Whether a count above zero makes the step fail. Otherwise it is data that the step loses.
+    pub fails_step: bool,
     /// Null when the count failed.
     pub rows: Option<u64>,
     pub error: Option<String>,

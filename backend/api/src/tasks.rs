@@ -12,7 +12,6 @@
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::{Actor, EnvironmentId, PlanId, ProjectId, ProposalId, TaskId};
@@ -38,32 +37,26 @@ pub struct Task {
     pub finished_at: Option<DateTime<Utc>>,
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema, Display, EnumString,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum TaskKind {
-    Sync,
-    Plan,
-    Check,
-    Apply,
-    Scan,
-    Import,
-    Export,
+keywords! {
+    pub enum TaskKind {
+        Sync,
+        Plan,
+        Check,
+        Apply,
+        Scan,
+        Import,
+        Export,
+    }
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema, Display, EnumString,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum TaskState {
-    Queued,
-    Running,
-    Succeeded,
-    Failed,
-    Cancelled,
+keywords! {
+    pub enum TaskState {
+        Queued,
+        Running,
+        Succeeded,
+        Failed,
+        Cancelled,
+    }
 }
 
 impl TaskState {

@@ -7,13 +7,17 @@ mod exit;
 mod live;
 mod output;
 mod progress;
+mod web_app;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
-    commands::{adopt, apply, force_unlock, import, list, plan, restore, schema, show, validate},
+    commands::{
+        adopt, apply, demo, force_unlock, import, list, plan, restore, schema, serve, show,
+        validate, worker,
+    },
     exit::{Exit, Outcome},
 };
 
@@ -27,6 +31,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run the web app, the API and workers
+    Serve(serve::Args),
+    /// Run more workers for a server
+    Worker(worker::Args),
+    /// Run a server with an example repository and lake to try Polder on
+    Demo(demo::Args),
     /// Check the specs, without connecting to anything
     Validate(validate::Args),
     /// Show or save the steps that would make the tables match their specs
@@ -62,6 +72,9 @@ async fn main() -> ExitCode {
 
 async fn run(command: Command) -> Outcome {
     match command {
+        Command::Serve(args) => serve::run(args).await,
+        Command::Worker(args) => worker::run(args).await,
+        Command::Demo(args) => demo::run(args).await,
         Command::Validate(args) => validate::run(args),
         Command::Plan(args) => plan::plan(args).await,
         Command::Show(args) => show::run(&args),

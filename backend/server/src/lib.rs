@@ -1,1 +1,32 @@
+//! Polder's server: the REST API, and the workers that do what it queues.
+//!
+//! There is one folder for each subject, with its routes, rules and rows. [`Server`] runs both
+//! halves, and [`Worker`] only the second. All that they share is in Postgres.
 
+mod audit;
+mod auth;
+mod context;
+mod db;
+mod demo;
+mod drift;
+mod environments;
+mod error;
+mod git;
+mod http;
+mod input;
+mod jobs;
+mod keys;
+mod plans;
+mod postgres;
+mod process;
+mod projects;
+mod proposals;
+mod revisions;
+mod tasks;
+mod wording;
+
+use context::Context;
+pub use demo::{Demo, Example, Notebook};
+pub use http::WebApp;
+pub use postgres::PrivatePostgres;
+pub use process::{Server, Settings, Site, Worker};

@@ -2,11 +2,14 @@
 
 pub mod adopt;
 pub mod apply;
+pub mod demo;
 pub mod force_unlock;
 pub mod import;
 pub mod list;
 pub mod plan;
 pub mod restore;
 pub mod schema;
+pub mod serve;
 pub mod show;
 pub mod validate;
+pub mod worker;

@@ -1,0 +1,76 @@
+//! A session's three tokens: access, refresh and CSRF.
+
+use actix_web::{
+    HttpRequest,
+    cookie::{Cookie, SameSite, time},
+};
+use chrono::{TimeDelta, Utc};
+use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
+use polder_api::UserId;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use uuid::Uuid;
+
+use crate::{
+    error::{Error, Result},
+    keys::Keys,
+};
+
+pub(crate) const ACCESS_COOKIE: &str = "polder_access";
+pub(super) const REFRESH_COOKIE: &str = "polder_refresh";
+pub(super) const SESSION_LIFETIME: TimeDelta = TimeDelta::days(14);
+const ACCESS_LIFETIME: TimeDelta = TimeDelta::minutes(15);
+const SIGNING: &str = "access tokens";
+
+#[derive(Serialize, Deserialize)]
+struct Claims {
+    sub: UserId,
+    sid: Uuid,
+    exp: i64,
+}
+
+pub(super) fn access_token(keys: &Keys, user: UserId, session: Uuid) -> Result<String> {
+    let claims =
+        Claims { sub: user, sid: session, exp: (Utc::now() + ACCESS_LIFETIME).timestamp() };
+    EncodingKey::from_secret(&keys.derive(SIGNING))
+        .and_then(|key| jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &key))
+        .map_err(Error::internal)
+}
+
+/// The session of an access token that is ours and has not expired.
+pub(super) fn session_of(keys: &Keys, access_token: &str) -> Option<Uuid> {
+    let key = DecodingKey::from_secret(&keys.derive(SIGNING)).ok()?;
+    let token =
+        jsonwebtoken::decode::<Claims>(access_token, &key, &Validation::new(Algorithm::HS256));
+    Some(token.ok()?.claims.sid)
+}
+
+pub(super) fn csrf_token(keys: &Keys, session: Uuid) -> String {
+    hex::encode(keys.derive(&format!("csrf {session}")))
+}
+
+pub(super) fn refresh_token_hash(token: &str) -> String {
+    hex::encode(Sha256::digest(token))
+}
+
+pub(super) fn access_cookie(request: &HttpRequest, token: String) -> Cookie<'static> {
+    cookie(request, Cookie::new(ACCESS_COOKIE, token), "/api", ACCESS_LIFETIME)
+}
+
+pub(super) fn refresh_cookie(request: &HttpRequest, token: String) -> Cookie<'static> {
+    cookie(request, Cookie::new(REFRESH_COOKIE, token), "/api/v1/auth", SESSION_LIFETIME)
+}
+
+fn cookie(
+    request: &HttpRequest,
+    mut cookie: Cookie<'static>,
+    path: &'static str,
+    lifetime: TimeDelta,
+) -> Cookie<'static> {
+    cookie.set_path(path);
+    cookie.set_http_only(true);
+    cookie.set_same_site(SameSite::Strict);
+    cookie.set_secure(request.connection_info().scheme() == "https");
+    cookie.set_max_age(time::Duration::seconds(lifetime.num_seconds()));
+    cookie
+}

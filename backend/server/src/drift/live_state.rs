@@ -1,0 +1,18 @@
+use polder_api::EnvironmentId;
+use polder_planner::LiveState;
+use sea_orm::entity::prelude::*;
+
+use crate::db::Stored;
+
+#[derive(Clone, Debug, PartialEq, DeriveEntityModel)]
+#[sea_orm(table_name = "live_states")]
+pub struct Model {
+    #[sea_orm(primary_key, auto_increment = false)]
+    pub environment_id: EnvironmentId,
+    pub state: Stored<LiveState>,
+}
+
+#[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
+pub enum Relation {}
+
+impl ActiveModelBehavior for ActiveModel {}

@@ -1,0 +1,129 @@
+//! From one read to the rows that describe it. No I/O.
+
+use std::collections::BTreeMap;
+
+use polder_api::{FindingId, ObjectCounts, ObjectState, Origin};
+use polder_planner::{Baselines, Difference, Live, Subject};
+use polder_spec::{Declaration, Name, Spec, SpecFormat};
+
+use super::{Reading, finding, object};
+use crate::db::{self, Stored, storable};
+
+pub(super) struct Survey {
+    pub objects: Vec<object::Model>,
+    pub findings: Vec<finding::Model>,
+}
+
+impl Survey {
+    /// The baselines have been advanced to this reading.
+    pub fn new(reading: &Reading, baselines: &Baselines) -> Self {
+        let specs: BTreeMap<Name, &Spec> =
+            reading.specs.specs.iter().map(|spec| (spec.name(), spec)).collect();
+        let mut states: BTreeMap<&Name, ObjectState> = BTreeMap::new();
+        // Each kind of evidence overrules those before it.
+        states.extend(reading.unmanaged().map(|name| (name, ObjectState::Unmanaged)));
+        states.extend(specs.keys().map(|name| (name, ObjectState::InSync)));
+        let mut findings = BTreeMap::new();
+        for difference in &reading.plan.differences {
+            let origin = origin(baselines.origin(difference, &reading.specs, &reading.live));
+            let state = states.entry(&difference.object).or_insert(ObjectState::Pending);
+            let has_drifted = origin != Origin::Pending || *state == ObjectState::Drifted;
+            *state = if has_drifted { ObjectState::Drifted } else { ObjectState::Pending };
+            let finding =
+                finding(reading, difference, origin, specs.get(&difference.object).copied());
+            findings.insert((&difference.object, finding.subject.clone()), finding);
+        }
+        let unread =
+            reading.live.objects.iter().filter(|(_, live)| matches!(live, Live::NotRead { .. }));
+        states.extend(unread.map(|(name, _)| (name, ObjectState::NotRead)));
+        states.extend(
+            reading.plan.not_read.iter().map(|remark| (&remark.object, ObjectState::NotRead)),
+        );
+
+        let objects = states
+            .into_iter()
+            .map(|(name, state)| object(reading, name, state, specs.get(name).copied()));
+        Self { objects: objects.collect(), findings: findings.into_values().collect() }
+    }
+
+    pub fn counts(&self) -> ObjectCounts {
+        let with =
+            |state| self.objects.iter().filter(|object| object.state == state).count() as u32;
+        ObjectCounts {
+            in_sync: with(ObjectState::InSync),
+            pending: with(ObjectState::Pending),
+            drifted: with(ObjectState::Drifted),
+            unmanaged: with(ObjectState::Unmanaged),
+            not_read: with(ObjectState::NotRead),
+        }
+    }
+}
+
+fn object(
+    reading: &Reading,
+    name: &Name,
+    state: ObjectState,
+    spec: Option<&Spec>,
+) -> object::Model {
+    let kind =
+        spec.map(Spec::kind).or_else(|| reading.live.get(name).map(|live| live.shape.kind()));
+    let remark = || {
+        reading
+            .plan
+            .not_read
+            .iter()
+            .find(|remark| remark.object == *name)
+            .map(|remark| &*remark.text)
+    };
+    let cause =
+        (state == ObjectState::NotRead).then(|| reading.live.not_read(name).or_else(remark));
+    object::Model {
+        environment_id: reading.environment.id,
+        name: storable(&name.to_string()),
+        kind: kind.map(|kind| kind.to_string()),
+        state,
+        spec_path: spec.map(|spec| spec.path.clone()),
+        cause: cause.flatten().map(storable),
+        read_at: reading.started_at,
+    }
+}
+
+fn finding(
+    reading: &Reading,
+    difference: &Difference,
+    origin: Origin,
+    spec: Option<&Spec>,
+) -> finding::Model {
+    finding::Model {
+        id: FindingId(db::new_id()),
+        environment_id: reading.environment.id,
+        object: storable(&difference.object.to_string()),
+        subject: storable(&difference.subject.key()),
+        difference: Stored(difference.clone()),
+        origin,
+        not_adoptable: not_adoptable(difference, spec).map(str::to_owned),
+        first_seen_at: reading.started_at,
+        last_seen_at: reading.started_at,
+    }
+}
+
+fn not_adoptable(difference: &Difference, spec: Option<&Spec>) -> Option<&'static str> {
+    let Some(spec) = spec else { return Some("It has no spec. Import it instead.") };
+    if matches!(difference.subject, Subject::Existence | Subject::Marker | Subject::Seed) {
+        Some("No edit of the spec can settle this. Apply a plan instead.")
+    } else if spec.format != SpecFormat::Yaml
+        || matches!(spec.declaration, Declaration::Governed(_))
+    {
+        Some("Polder edits only YAML specs that state the whole object themselves.")
+    } else {
+        None
+    }
+}
+
+fn origin(origin: polder_planner::Origin) -> Origin {
+    match origin {
+        polder_planner::Origin::Drift => Origin::Drift,
+        polder_planner::Origin::Pending => Origin::Pending,
+        polder_planner::Origin::Both => Origin::Both,
+    }
+}

@@ -1,0 +1,34 @@
+use polder_api::{
+    Connection, EnvironmentId, ObjectCounts, PlanId, ProjectId, RevisionId, ScanId, Schedule,
+};
+use sea_orm::entity::prelude::*;
+
+use crate::db::Stored;
+
+#[derive(Clone, Debug, PartialEq, DeriveEntityModel)]
+#[sea_orm(table_name = "environments")]
+pub struct Model {
+    #[sea_orm(primary_key, auto_increment = false)]
+    pub id: EnvironmentId,
+    pub project_id: ProjectId,
+    pub name: String,
+    pub target: String,
+    pub connection: Stored<Connection>,
+    pub observe_only: bool,
+    pub schedule: Option<Stored<Schedule>>,
+    pub next_scan_at: Option<DateTimeUtc>,
+    pub revision_id: Option<RevisionId>,
+    pub counts: Stored<ObjectCounts>,
+    /// When the read began that gave the counts, the objects and the findings.
+    pub read_at: Option<DateTimeUtc>,
+    /// The revision that they were compared with.
+    pub read_revision_id: Option<RevisionId>,
+    pub last_scan_id: Option<ScanId>,
+    pub last_plan_id: Option<PlanId>,
+    pub created_at: DateTimeUtc,
+}
+
+#[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
+pub enum Relation {}
+
+impl ActiveModelBehavior for ActiveModel {}

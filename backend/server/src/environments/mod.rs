@@ -1,0 +1,146 @@
+//! Environments: a target of the project file, connected to real tables.
+
+mod environment;
+mod history;
+mod routes;
+mod schedule;
+mod settings;
+
+use std::sync::Arc;
+
+pub(crate) use environment::Model as Environment;
+use environment::{Column, Entity};
+use polder_api::{
+    Actor, AuditAction, Availability, Connection, EnvironmentId, RevisionId, RevisionSummary,
+    TaskKind,
+};
+use polder_engine::{Engine, EngineError};
+pub(crate) use routes::routes;
+pub(crate) use schedule::queue_due_scans;
+use sea_orm::{
+    ActiveModelTrait, ColumnTrait, ConnectionTrait, EntityTrait, IntoActiveModel, QueryFilter,
+    QueryOrder, QuerySelect, sea_query::LockType,
+};
+use serde_json::json;
+
+use crate::{
+    Context,
+    audit::{Event, Subject},
+    db::Change,
+    drift,
+    error::{Error, Result, refused},
+    plans, revisions,
+    tasks::{self, NewTask, Task},
+    wording::short,
+};
+
+impl Environment {
+    pub(crate) async fn find(db: &impl ConnectionTrait, id: EnvironmentId) -> Result<Self> {
+        Entity::find_by_id(id).one(db).await?.ok_or_else(|| Error::not_found("environment"))
+    }
+
+    /// Also guards the environment's plans, findings and proposals.
+    pub(crate) async fn lock(change: &Change, id: EnvironmentId) -> Result<Self> {
+        let locked = Entity::find_by_id(id).lock(LockType::NoKeyUpdate);
+        locked.one(&**change).await?.ok_or_else(|| Error::not_found("environment"))
+    }
+
+    pub(crate) async fn save(&self, change: &Change) -> Result<()> {
+        self.clone().into_active_model().reset_all().update(&**change).await?;
+        Ok(())
+    }
+
+    pub(crate) fn subject(&self) -> Subject {
+        Subject { project: Some(self.project_id), environment: Some(self.id), ..Subject::default() }
+    }
+
+    pub(crate) fn can_read(&self) -> Availability {
+        match self.revision() {
+            Ok(_) => Availability::Available,
+            Err(refusal) => refused("no_revision", refusal.to_string()),
+        }
+    }
+
+    pub(crate) fn can_write(&self) -> Availability {
+        match self.observe_only {
+            true => refused(
+                "observe_only",
+                format!("{} is observe-only, so Polder writes nothing to it.", self.name),
+            ),
+            false => Availability::Available,
+        }
+    }
+
+    pub(crate) fn revision(&self) -> Result<RevisionId> {
+        self.revision_id.ok_or_else(|| {
+            let target = &self.target;
+            let reason = format!(
+                "No synced revision is valid for the target {target}. Mend the specs, then sync."
+            );
+            Error::conflict("no_revision", reason)
+        })
+    }
+
+    /// The project file has no say in this: its `lake`, `profile` and `warehouse_id` are not read.
+    pub(crate) async fn engine(&self, context: &Context) -> Result<Arc<dyn Engine>, EngineError> {
+        let Connection::Lake { path } = &*self.connection;
+        context.engines.connect(&polder_engine::Connection::Lake { path: path.into() }).await
+    }
+
+    pub(crate) fn planner_options(&self) -> polder_planner::Options {
+        polder_planner::Options { skip_claims: self.observe_only, ..Default::default() }
+    }
+
+    /// Whether what was read under the other's settings still describes this one.
+    pub(crate) fn reads_like(&self, other: &Self) -> bool {
+        self.has_tables_of(other) && self.observe_only == other.observe_only
+    }
+
+    pub(crate) async fn enqueue(
+        &self,
+        change: &Change,
+        kind: TaskKind,
+        subject: Subject,
+        requested_by: &Actor,
+    ) -> Result<Task> {
+        // Environments may share a lake, so that is what has one writer. A scan waits its turn
+        // too, or it would report a half-applied plan. Planning takes no lock.
+        let Connection::Lake { path } = &*self.connection;
+        let takes_turns = matches!(kind, TaskKind::Apply | TaskKind::Scan);
+        let exclusive_key = takes_turns.then(|| format!("lake:{path}"));
+        let task = NewTask { kind, project: self.project_id, subject, requested_by, exclusive_key };
+        Ok(tasks::enqueue(change, task).await?)
+    }
+
+    fn has_tables_of(&self, other: &Self) -> bool {
+        self.connection == other.connection && self.target == other.target
+    }
+}
+
+/// Moves each environment of the locked project to the revision, if that is valid for its target.
+pub(crate) async fn follow_revision(
+    change: &mut Change,
+    revision: &RevisionSummary,
+    actor: &Actor,
+) -> Result<()> {
+    let all =
+        Entity::find().filter(Column::ProjectId.eq(revision.project_id)).order_by_asc(Column::Id);
+    for mut environment in all.lock(LockType::NoKeyUpdate).all(&**change).await? {
+        if !revisions::is_valid_for(&revision.targets, &environment.target) {
+            continue;
+        }
+        let commit = short(&revision.commit);
+        let summary = format!("moved {} to {commit}", environment.name);
+        let event = Event::new(actor, AuditAction::RevisionMoved, environment.subject(), summary);
+        change.audit(event.details(json!({ "from": environment.revision_id, "to": revision.id })));
+        environment.revision_id = Some(revision.id);
+        environment.save(change).await?;
+        let reason =
+            format!("The environment has moved to commit {commit} since this plan was made.");
+        plans::overtake(change, &environment, &reason).await?;
+        if environment.read_at.is_some() {
+            drift::queue_scan(change, &mut environment, actor).await?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,74 @@
+//! A repository elsewhere, and what may name one.
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use polder_api::Secret;
+use url::Url;
+
+use super::Git;
+use crate::{
+    error::{Error, Result},
+    input,
+};
+
+pub(crate) struct Remote {
+    pub url: String,
+    pub token: Option<Secret>,
+}
+
+impl Remote {
+    pub(super) fn authorize(&self, git: Git) -> Git {
+        let Some(token) = &self.token else { return git };
+        // The big hosts all take a token as the password of any user.
+        let credentials = BASE64_STANDARD.encode(format!("x-access-token:{}", token.expose()));
+        git.setting("http.extraHeader", &format!("Authorization: Basic {credentials}"))
+            .setting("http.followRedirects", "false")
+    }
+}
+
+/// Errors never quote the text, which may hold a password.
+pub(crate) fn valid_url(text: &str) -> Result<String> {
+    const FORMS: &str = "Give an https, ssh or file URL, user@host:path, or an absolute path.";
+    const NO_SECRETS: &str = "Leave the user and password out of the URL. A token has a field of its own, and is stored encrypted.";
+    let text = input::line("git_url", text)?;
+    let fault = match Url::parse(&text) {
+        Ok(url) if url.password().is_some() => Some(NO_SECRETS),
+        Ok(url) if !text.contains("://") || url.cannot_be_a_base() => Some(FORMS),
+        Ok(url) => match url.scheme() {
+            "http" | "https" => (!url.username().is_empty()).then_some(NO_SECRETS),
+            "ssh" | "file" => None,
+            _ => Some(FORMS),
+        },
+        Err(_) => (!text.starts_with('/') && !is_scp_like(&text)).then_some(FORMS),
+    };
+    fault.map_or(Ok(text), |fault| Err(Error::invalid("git_url", fault)))
+}
+
+/// The rules of `git check-ref-format --branch`.
+pub(crate) fn valid_branch(text: &str) -> Result<String> {
+    let branch = input::line("branch", text)?;
+    let is_bad_part =
+        |part: &str| part.is_empty() || part.starts_with('.') || part.ends_with(".lock");
+    let is_bad = branch.split('/').any(is_bad_part)
+        || branch.contains([' ', '~', '^', ':', '?', '*', '[', '\\'])
+        || ["..", "@{"].iter().any(|sequence| branch.contains(sequence))
+        || branch.starts_with('-')
+        || branch.ends_with('.')
+        || branch == "HEAD";
+    if is_bad {
+        return Err(Error::invalid(
+            "branch",
+            format!("Git does not allow `{branch}` as a branch's name."),
+        ));
+    }
+    Ok(branch)
+}
+
+/// `user@host:path`
+fn is_scp_like(text: &str) -> bool {
+    let is_word = |word: &str| {
+        word.starts_with(|first: char| first.is_ascii_alphanumeric())
+            && word.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
+    };
+    let login = text.split_once(':').and_then(|(login, _path)| login.split_once('@'));
+    login.is_some_and(|(user, host)| is_word(user) && is_word(host))
+}

@@ -1,0 +1,152 @@
+//! A bare repository on this machine.
+
+use std::{
+    fs::DirBuilder,
+    io::Write,
+    os::unix::fs::DirBuilderExt,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context as _, anyhow, bail};
+use chrono::{DateTime, Utc};
+
+use super::{Git, Remote, Tree};
+
+const FETCHED: &str = "refs/polder/fetched";
+const WRITTEN: &str = "refs/polder/written";
+
+/// Only one task at a time may use a repository: see [`Repository::open`].
+pub(crate) struct Repository {
+    folder: PathBuf,
+}
+
+pub(crate) struct Commit {
+    pub id: String,
+    pub author: String,
+    pub at: DateTime<Utc>,
+    pub subject: String,
+}
+
+/// Its id depends on these fields alone, so making it again after a crash gives the same commit.
+pub(crate) struct NewCommit<'a> {
+    pub parent: Option<&'a str>,
+    pub author: &'a str,
+    pub email: &'a str,
+    pub at: DateTime<Utc>,
+    pub message: &'a str,
+    /// Paths with their new contents.
+    pub files: Vec<(&'a str, &'a [u8])>,
+}
+
+impl Repository {
+    /// Creates it if need be. The caller is its only user, so any lock in it is a dead process's.
+    pub async fn open(folder: &Path) -> anyhow::Result<Self> {
+        let created = DirBuilder::new().recursive(true).mode(0o700).create(folder);
+        created.with_context(|| format!("cannot create {}", folder.display()))?;
+        for locked in [FETCHED, WRITTEN, "config", "HEAD", "packed-refs", "shallow"] {
+            // Nearly always there is none.
+            let _ = std::fs::remove_file(folder.join(format!("{locked}.lock")));
+        }
+        Git::new(folder, ["init", "--quiet", "--bare", "--template=", "--initial-branch=main"])
+            .run()
+            .await?;
+        Ok(Self { folder: folder.to_owned() })
+    }
+
+    /// Returns the branch's newest commit.
+    pub async fn fetch(&self, remote: &Remote, branch: &str) -> anyhow::Result<Commit> {
+        let refspec = format!("+refs/heads/{branch}:{FETCHED}");
+        let options =
+            ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--update-shallow", "--"];
+        let fetch = remote.authorize(self.git(&[&options[..], &[&remote.url, &refspec]].concat()));
+        fetch.run().await.map_err(|cause| match cause.to_string() {
+            text if text.contains("couldn't find remote ref") => {
+                anyhow!("the repository {} has no branch `{branch}`", remote.url)
+            }
+            text => anyhow!("cannot read the repository {}: {}", remote.url, explain(&text)),
+        })?;
+        self.describe(FETCHED).await
+    }
+
+    pub async fn describe(&self, revision: &str) -> anyhow::Result<Commit> {
+        let log =
+            ["log", "-1", "--encoding=UTF-8", "--format=%H%x00%an%x00%ct%x00%s", revision, "--"];
+        let output = self.git(&log).run().await?;
+        let text = String::from_utf8_lossy(&output);
+        let [id, author, seconds, subject] = text.trim_end().split('\0').collect::<Vec<_>>()[..]
+        else {
+            bail!("git describes {revision} in an unknown way");
+        };
+        let at = seconds.parse().ok().and_then(DateTime::from_timestamp_secs).unwrap_or_default();
+        Ok(Commit { id: id.to_owned(), author: author.to_owned(), at, subject: subject.to_owned() })
+    }
+
+    pub async fn tree(&self, commit: &str) -> anyhow::Result<Tree> {
+        let listing = self.git(&["ls-tree", "-r", "-z", "--long", commit]).run().await?;
+        Tree::new(&listing, self.git(&["cat-file", "--batch"]))
+    }
+
+    /// Returns the new commit's id.
+    pub async fn commit(&self, new: &NewCommit<'_>) -> anyhow::Result<String> {
+        let before = match new.parent {
+            Some(parent) => Some(self.tree(parent).await?),
+            None => None,
+        };
+        let [author, email] =
+            [new.author, new.email].map(|text| text.replace(['<', '>', '\n'], ""));
+        let mut script = Vec::new();
+        writeln!(script, "commit {WRITTEN}\nmark :1")?;
+        writeln!(script, "committer {author} <{email}> {} +0000", new.at.timestamp())?;
+        write_data(&mut script, format!("{}\n", new.message).as_bytes())?;
+        if let Some(parent) = new.parent {
+            writeln!(script, "from {parent}")?;
+        }
+        for (path, content) in &new.files {
+            let is_executable = before.as_ref().is_some_and(|tree| tree.is_executable(path));
+            let mode = if is_executable { "100755" } else { "100644" };
+            let quoted = path.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
+            writeln!(script, "M {mode} inline \"{quoted}\"")?;
+            write_data(&mut script, content)?;
+        }
+        writeln!(script, "\nget-mark :1")?;
+        let id = self.git(&["fast-import", "--quiet", "--force"]).feed(&script).await?;
+        Ok(String::from_utf8(id)?.trim().to_owned())
+    }
+
+    /// Never moves a branch that exists. One that is at this commit already counts as pushed.
+    pub async fn push_new_branch(
+        &self,
+        remote: &Remote,
+        commit: &str,
+        branch: &str,
+    ) -> anyhow::Result<()> {
+        let must_be_absent = format!("--force-with-lease=refs/heads/{branch}:");
+        let refspec = format!("{commit}:refs/heads/{branch}");
+        let push = self.git(&["push", "--quiet", &must_be_absent, "--", &remote.url, &refspec]);
+        match remote.authorize(push).run().await.map_err(|cause| cause.to_string()) {
+            Ok(_) => Ok(()),
+            Err(text) if text.contains("(stale info)") => {
+                bail!("the branch `{branch}` exists already; choose another name")
+            }
+            Err(text) => bail!("cannot push to {}: {}", remote.url, explain(&text)),
+        }
+    }
+
+    fn git(&self, arguments: &[&str]) -> Git {
+        Git::new(&self.folder, ["--git-dir=."].iter().chain(arguments))
+    }
+}
+
+fn write_data(script: &mut Vec<u8>, data: &[u8]) -> std::io::Result<()> {
+    writeln!(script, "data {}", data.len())?;
+    script.write_all(data)?;
+    writeln!(script)
+}
+
+fn explain(complaint: &str) -> &str {
+    if complaint.contains("could not read Username") {
+        "it asks for a token, and the project has none that it accepts"
+    } else {
+        complaint
+    }
+}

@@ -1,0 +1,121 @@
+//! Putting the routes together into a server.
+
+mod openapi;
+mod operations;
+mod web_app;
+
+use std::{io, net::TcpListener};
+
+use actix_web::{
+    App, HttpResponse, HttpServer,
+    dev::Server,
+    error::{JsonPayloadError, PathError, QueryPayloadError},
+    http::{StatusCode, header},
+    middleware::{Compress, DefaultHeaders, from_fn},
+    web::{self, Data, JsonConfig, PathConfig, QueryConfig},
+};
+use actix_web_lab::middleware::CatchPanic;
+use operations::Metrics;
+use utoipa_actix_web::service_config::ServiceConfig;
+pub use web_app::WebApp;
+
+use crate::{
+    Context, audit, auth, demo, drift, environments,
+    error::{Error, Result},
+    plans, projects, proposals, revisions, tasks,
+};
+
+const MAX_BODY_BYTES: usize = 2 << 20;
+
+/// Idle keep-alive connections hold up a shutdown for this long.
+const SHUTDOWN_SECONDS: u64 = 2;
+
+const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; \
+    style-src 'self' 'unsafe-inline'; img-src 'self' data:; object-src 'none'; base-uri 'none'; \
+    form-action 'self'; frame-ancestors 'none'";
+
+pub(crate) fn server(context: Context, app: WebApp, listener: TcpListener) -> io::Result<Server> {
+    let (context, web_app) = (Data::new(context), Data::new(app));
+    let metrics = Data::new(Metrics::new());
+    let description = Data::new(openapi::describe(api_routes));
+    let server = HttpServer::new(move || {
+        let api = web::scope(polder_api::BASE_PATH)
+            .service(openapi::get_description)
+            .configure(|config| api_routes(&mut ServiceConfig::new(config)))
+            .default_service(web::to(no_such_route))
+            .wrap(from_fn(auth::authenticate))
+            .wrap(from_fn(auth::refuse_other_sites))
+            .wrap(DefaultHeaders::new().add((header::CACHE_CONTROL, "no-store")));
+        App::new()
+            .app_data(context.clone())
+            .app_data(web_app.clone())
+            .app_data(metrics.clone())
+            .app_data(description.clone())
+            .app_data(
+                JsonConfig::default()
+                    .limit(MAX_BODY_BYTES)
+                    .error_handler(|e, _| bad_body(e).into()),
+            )
+            .app_data(QueryConfig::default().error_handler(|error, _| bad_query(error).into()))
+            .app_data(PathConfig::default().error_handler(|error, _| bad_path(error).into()))
+            .service(api)
+            .configure(openapi::browser)
+            .configure(operations::routes)
+            .default_service(web::to(web_app::serve))
+            .wrap(CatchPanic::default())
+            .wrap(from_fn(operations::measure))
+            .wrap(security_headers())
+            .wrap(Compress::default())
+    });
+    Ok(server.disable_signals().shutdown_timeout(SHUTDOWN_SECONDS).listen(listener)?.run())
+}
+
+fn api_routes(config: &mut ServiceConfig) {
+    auth::routes(config);
+    projects::routes(config);
+    revisions::routes(config);
+    environments::routes(config);
+    plans::routes(config);
+    drift::routes(config);
+    proposals::routes(config);
+    tasks::routes(config);
+    audit::routes(config);
+    demo::routes(config);
+}
+
+fn security_headers() -> DefaultHeaders {
+    DefaultHeaders::new()
+        .add((header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY))
+        .add((header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
+        .add((header::X_FRAME_OPTIONS, "DENY"))
+        .add((header::REFERRER_POLICY, "no-referrer"))
+}
+
+async fn no_such_route() -> Result<HttpResponse> {
+    Err(Error::not_found("route"))
+}
+
+fn bad_body(error: JsonPayloadError) -> Error {
+    match error {
+        JsonPayloadError::Overflow { .. } | JsonPayloadError::OverflowKnownLength { .. } => {
+            let detail = format!("A request's body may have at most {MAX_BODY_BYTES} bytes.");
+            Error::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", detail)
+        }
+        JsonPayloadError::ContentType => {
+            let detail = "Send the body as JSON, with `Content-Type: application/json`.";
+            Error::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "not_json", detail)
+        }
+        JsonPayloadError::Deserialize(cause) => {
+            Error::bad_request(format!("The body cannot be read: {cause}."))
+        }
+        other => Error::bad_request(format!("The body cannot be read: {other}.")),
+    }
+}
+
+fn bad_query(error: QueryPayloadError) -> Error {
+    Error::bad_request(format!("The query cannot be read: {error}."))
+}
+
+fn bad_path(_: PathError) -> Error {
+    Error::not_found("id")
+}

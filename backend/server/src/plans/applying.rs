@@ -1,0 +1,110 @@
+//! The task that applies a plan. A second attempt, or a resume, goes on from the journal.
+
+use std::sync::OnceLock;
+
+use anyhow::{anyhow, bail, ensure};
+use polder_api::{AuditAction, PlanStatus};
+use polder_engine::{Apply, ApplyError};
+use serde_json::json;
+
+use super::{
+    PlanRow,
+    dossier::Dossier,
+    journal::StoredJournal,
+    plan_of, review,
+    staleness::{mark_overtaken, shapes_changed},
+};
+use crate::{
+    Context, audit,
+    db::Change,
+    drift::{self, Reading},
+    error::Result,
+    revisions,
+    tasks::{Attempt, Cancelled, Finished, Task},
+    wording::count,
+};
+
+pub(crate) async fn apply(context: &Context, attempt: &Attempt) -> anyhow::Result<Finished> {
+    let dossier = Dossier::read(&context.db, plan_of(&attempt.task)?).await?;
+    let (row, plan) = (&dossier.row, dossier.plan()?);
+    ensure!(row.status == PlanStatus::Applying, row.status_reason.clone().unwrap_or_default());
+    // The stored steps are hashed again, so that what runs is what the approval was given for.
+    let hash = plan.hash();
+    let is_approved = dossier.reviews(review::Kind::Approval).any(|approval| approval.hash == hash);
+    ensure!(is_approved, "the stored plan is not the one that was approved");
+    if let Some(reason) = row.overtaken.as_ref().filter(|_| dossier.runs.is_empty()) {
+        return give_up_as_stale(attempt, reason).await;
+    }
+
+    let engine = dossier.environment.engine(context).await?;
+    let journal =
+        StoredJournal { db: &context.db, attempt, plan_id: row.id, plan, failure: OnceLock::new() };
+    let run = Apply {
+        engine: &*engine,
+        plan,
+        run: &row.id.to_string(),
+        journal: &journal,
+        user: &attempt.task.requested_by.name,
+        consent: dossier.consent(),
+        cancel: attempt.cancel.clone(),
+    };
+    let outcome = run.run().await;
+    match outcome {
+        Ok(()) => conclude(context, attempt, &dossier).await,
+        Err(ApplyError::Stale { objects }) => {
+            give_up_as_stale(attempt, &shapes_changed(&objects)).await
+        }
+        Err(ApplyError::Cancelled) => Err(Cancelled.into()),
+        Err(other) => Err(journal.failure.into_inner().unwrap_or_else(|| anyhow!(other))),
+    }
+}
+
+pub(crate) async fn apply_stopped(change: &mut Change, task: &Task, reason: &str) -> Result<()> {
+    let (mut environment, mut plan) = PlanRow::lock(change, plan_of(task)?).await?;
+    if plan.status == PlanStatus::Applying {
+        plan.enter(change, PlanStatus::ApplyFailed, Some(reason)).await?;
+    }
+    // Some steps may have run, or the tables are not what Polder last saw.
+    if task.attempt > 0 {
+        drift::queue_scan(change, &mut environment, &audit::polder()).await?;
+    }
+    Ok(())
+}
+
+async fn give_up_as_stale(attempt: &Attempt, reason: &str) -> anyhow::Result<Finished> {
+    let mut change = attempt.begin().await?;
+    let (environment, mut plan) = PlanRow::lock(&change, plan_of(&attempt.task)?).await?;
+    plan.applied = None;
+    plan.turn_stale(&mut change, &environment, reason).await?;
+    change.commit().await?;
+    bail!("{reason} Nothing was applied.")
+}
+
+async fn conclude(
+    context: &Context,
+    attempt: &Attempt,
+    dossier: &Dossier,
+) -> anyhow::Result<Finished> {
+    // With the plan's own specs, even if newer ones have come: that is what the baselines are now.
+    let reading =
+        Reading::take(context, attempt, &dossier.environment, dossier.row.revision_id).await;
+    if let Err(cause) = &reading {
+        attempt
+            .log(&format!("Every step ran, but the tables could not be read back: {cause:#}"))
+            .await?;
+    }
+    let mut change = attempt.begin().await?;
+    let (mut environment, mut plan) = PlanRow::lock(&change, dossier.row.id).await?;
+    plan.enter(&change, PlanStatus::Applied, None).await?;
+    let steps = count(plan.step_counts.total as usize, "step");
+    let event =
+        attempt.event(AuditAction::Applied, format!("applied {}, with {steps}", dossier.title()));
+    let commit = revisions::summary(&*change, plan.revision_id).await?.commit;
+    change.audit(event.details(json!({ "hash": plan.hash, "risk": plan.risk, "commit": commit })));
+    let reason = format!("Plan {} has been applied since.", plan.number);
+    mark_overtaken(&change, &environment, &[PlanStatus::ApplyFailed], &reason).await?;
+    if let Ok(reading) = reading {
+        reading.record(&mut change, &mut environment).await?;
+    }
+    attempt.finish(change, &format!("Applied {steps}.")).await
+}

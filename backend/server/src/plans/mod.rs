@@ -1,0 +1,121 @@
+//! Plans: made by a task, reviewed by people, applied by a task.
+//!
+//! ```text
+//! planning -> awaiting approval -> approved -> applying -> applied
+//!    |              |                 |         |   ^
+//!    v              v                 v         v   | resume
+//! empty, failed     stale, discarded           apply failed
+//! ```
+
+mod actions;
+mod applying;
+mod checking;
+mod content;
+mod dossier;
+mod journal;
+mod plan;
+mod planning;
+mod review;
+mod review_routes;
+mod routes;
+mod staleness;
+mod step_run;
+mod view;
+
+use std::collections::HashMap;
+
+pub(crate) use applying::{apply, apply_stopped};
+pub(crate) use checking::check;
+use plan::{Column, Entity, Model as PlanRow};
+pub(crate) use planning::{make, planning_stopped};
+use polder_api::{Actor, AuditAction, EnvironmentId, PlanId, PlanStatus, PlanSummary};
+pub(crate) use routes::routes;
+use sea_orm::{
+    ActiveModelTrait, ColumnTrait, ConnectionTrait, EntityTrait, IntoActiveModel, QueryFilter,
+};
+pub(crate) use staleness::{OpenPlans, StalePlans, overtake};
+pub(crate) use view::note;
+
+use crate::{
+    audit::{Event, Subject},
+    db::{self, Change},
+    environments::Environment,
+    error::{Error, Result},
+    tasks::Task,
+};
+
+pub(crate) async fn summaries(
+    db: &impl ConnectionTrait,
+    ids: impl IntoIterator<Item = Option<PlanId>>,
+) -> Result<HashMap<PlanId, PlanSummary>> {
+    let rows = db::by_id::<Entity, _>(db, Column::Id, ids).await?;
+    Ok(rows.into_iter().map(|(id, row)| (id, row.summary())).collect())
+}
+
+pub(crate) async fn is_applying(
+    db: &impl ConnectionTrait,
+    environment: EnvironmentId,
+) -> Result<bool> {
+    Ok(!PlanRow::with_status(db, environment, &[PlanStatus::Applying]).await?.is_empty())
+}
+
+impl PlanRow {
+    async fn find(db: &impl ConnectionTrait, id: PlanId) -> Result<Self> {
+        Entity::find_by_id(id).one(db).await?.ok_or_else(|| Error::not_found("plan"))
+    }
+
+    /// Locks the plan's environment, and reads the plan as it is under that lock.
+    async fn lock(change: &Change, id: PlanId) -> Result<(Environment, Self)> {
+        let environment =
+            Environment::lock(change, Self::find(&**change, id).await?.environment_id).await?;
+        Ok((environment, Self::find(&**change, id).await?))
+    }
+
+    async fn with_status(
+        db: &impl ConnectionTrait,
+        environment: EnvironmentId,
+        statuses: &[PlanStatus],
+    ) -> Result<Vec<Self>> {
+        let of_environment = Entity::find().filter(Column::EnvironmentId.eq(environment));
+        Ok(of_environment.filter(Column::Status.is_in(statuses.iter().copied())).all(db).await?)
+    }
+
+    /// Stores the plan, with any other fields that were changed, under a new status.
+    async fn enter(
+        &mut self,
+        change: &Change,
+        status: PlanStatus,
+        reason: Option<&str>,
+    ) -> Result<()> {
+        (self.status, self.status_reason) = (status, reason.map(str::to_owned));
+        self.save(change).await
+    }
+
+    async fn save(&self, change: &Change) -> Result<()> {
+        self.clone().into_active_model().reset_all().update(&**change).await?;
+        Ok(())
+    }
+
+    fn subject(&self) -> Subject {
+        Subject {
+            project: Some(self.project_id),
+            environment: Some(self.environment_id),
+            plan: Some(self.id),
+            proposal: None,
+        }
+    }
+
+    /// `plan 3 in dev`
+    fn title(&self, environment: &Environment) -> String {
+        format!("plan {} in {}", self.number, environment.name)
+    }
+
+    fn event(&self, actor: &Actor, action: AuditAction, summary: String) -> Event {
+        let details = serde_json::json!({ "hash": self.hash, "revision": self.revision_id, "risk": self.risk });
+        Event::new(actor, action, self.subject(), summary).details(details)
+    }
+}
+
+fn plan_of(task: &Task) -> Result<PlanId> {
+    task.plan_id.ok_or_else(|| Error::not_found("plan"))
+}

@@ -1,0 +1,198 @@
+//! Asking for a plan, and the task that makes it.
+
+use std::collections::BTreeSet;
+
+use polder_api::{
+    Actor, AuditAction, PlanId, PlanStatus, Purpose, RestorePoint, Stamp, StepCounts, TaskKind,
+};
+use polder_engine::{RestoreTo, plan_restore};
+use polder_planner::{Plan, Risk};
+use sea_orm::{ActiveModelTrait, EntityTrait, IntoActiveModel};
+
+use super::{PlanRow, content, dossier::Dossier, plan_of, view};
+use crate::{
+    Context, audit,
+    db::{self, Change, Stored},
+    drift::Reading,
+    environments::Environment,
+    error::Result,
+    tasks::{Attempt, Finished, Task},
+    wording::count,
+};
+
+/// Adds a plan to the locked environment, and queues the task that makes it.
+pub(super) async fn request(
+    change: &mut Change,
+    mut environment: Environment,
+    purpose: Purpose,
+    planned: Stamp,
+) -> Result<PlanId> {
+    let previous = match environment.last_plan_id {
+        Some(last) => PlanRow::find(&**change, last).await?.number,
+        None => 0,
+    };
+    let plan = PlanRow {
+        id: PlanId(db::new_id()),
+        project_id: environment.project_id,
+        environment_id: environment.id,
+        revision_id: environment.revision()?,
+        connection: environment.connection.clone(),
+        number: previous + 1,
+        purpose: Stored(purpose),
+        status: PlanStatus::Planning,
+        status_reason: None,
+        overtaken: None,
+        hash: None,
+        risk: None,
+        step_counts: Stored(StepCounts::default()),
+        planned: Stored(planned),
+        applied: None,
+    };
+    let plan = plan.into_active_model().insert(&**change).await?;
+    let actor = &plan.planned.by;
+    environment.enqueue(change, TaskKind::Plan, plan.subject(), actor).await?;
+    environment.last_plan_id = Some(plan.id);
+    environment.save(change).await?;
+    let summary = format!("asked for {}{}", plan.title(&environment), describe(&plan.purpose));
+    change.audit(plan.event(actor, AuditAction::PlanRequested, summary));
+    Ok(plan.id)
+}
+
+pub(crate) async fn make(context: &Context, attempt: &Attempt) -> anyhow::Result<Finished> {
+    let Dossier { row, environment, .. } =
+        Dossier::read(&context.db, plan_of(&attempt.task)?).await?;
+    let points = match &*row.purpose {
+        Purpose::Specs => return plan_specs(context, attempt, &environment, &row).await,
+        Purpose::Undo { plan_id, .. } => {
+            Dossier::read(&context.db, *plan_id).await?.restore_points()
+        }
+        Purpose::Restore { table, to: RestorePoint::Version(version) } => {
+            vec![(table.parse()?, RestoreTo::Version(*version))]
+        }
+        Purpose::Restore { table, to: RestorePoint::Time(time) } => {
+            vec![(table.parse()?, RestoreTo::Time(*time))]
+        }
+    };
+    attempt.log(&format!("Reading the history of {}.", count(points.len(), "table"))).await?;
+    let plan =
+        plan_restore(&*environment.engine(context).await?, &environment.target, &points).await?;
+    let mut change = attempt.begin().await?;
+    let (environment, row) = PlanRow::lock(&change, row.id).await?;
+    let outcome = store(&mut change, &environment, row, plan, BTreeSet::new()).await?;
+    attempt.finish(change, &outcome).await
+}
+
+pub(crate) async fn planning_stopped(change: &mut Change, task: &Task, reason: &str) -> Result<()> {
+    let (_, mut plan) = PlanRow::lock(change, plan_of(task)?).await?;
+    plan.enter(change, PlanStatus::PlanningFailed, Some(reason)).await
+}
+
+pub(super) async fn discard(
+    change: &mut Change,
+    environment: &Environment,
+    plan: &mut PlanRow,
+    actor: &Actor,
+    reason: &str,
+) -> Result<()> {
+    change.audit(plan.event(
+        actor,
+        AuditAction::PlanDiscarded,
+        format!("discarded {}", plan.title(environment)),
+    ));
+    plan.enter(change, PlanStatus::Discarded, Some(reason)).await
+}
+
+async fn plan_specs(
+    context: &Context,
+    attempt: &Attempt,
+    environment: &Environment,
+    row: &PlanRow,
+) -> anyhow::Result<Finished> {
+    let reading = Reading::take(context, attempt, environment, row.revision_id).await?;
+    let mut change = attempt.begin().await?;
+    let (mut environment, row) = PlanRow::lock(&change, row.id).await?;
+    // Planning takes no lock, so what it saw may be the middle of an apply.
+    if row.overtaken.is_none() && !super::is_applying(&*change, environment.id).await? {
+        reading.record(&mut change, &mut environment).await?;
+        discard_unapproved_before(&mut change, &environment, &row).await?;
+    }
+    let unmanaged = reading.unmanaged().cloned().collect();
+    let outcome = store(&mut change, &environment, row, reading.plan, unmanaged).await?;
+    attempt.finish(change, &outcome).await
+}
+
+/// An approved plan stays: someone else's look at the environment must not cost it its approval.
+async fn discard_unapproved_before(
+    change: &mut Change,
+    environment: &Environment,
+    newer: &PlanRow,
+) -> Result<()> {
+    let reason = format!("Plan {} has replaced it.", newer.number);
+    for mut older in
+        PlanRow::with_status(&**change, environment.id, &[PlanStatus::AwaitingApproval]).await?
+    {
+        if *older.purpose == Purpose::Specs && older.number < newer.number {
+            discard(change, environment, &mut older, &audit::polder(), &reason).await?;
+        }
+    }
+    Ok(())
+}
+
+/// Returns the task's last line.
+async fn store(
+    change: &mut Change,
+    environment: &Environment,
+    mut row: PlanRow,
+    plan: Plan,
+    unmanaged: BTreeSet<polder_spec::Name>,
+) -> Result<String> {
+    let steps = count(plan.steps.len(), "step");
+    let status =
+        if plan.steps.is_empty() { PlanStatus::Empty } else { PlanStatus::AwaitingApproval };
+    row.hash = Some(plan.hash());
+    row.risk = plan.risk().map(view::risk);
+    row.step_counts = Stored(step_counts(&plan));
+    change.audit(row.event(
+        &row.planned.by,
+        AuditAction::Planned,
+        format!("made {}, with {steps}", row.title(environment)),
+    ));
+    match row.overtaken.clone() {
+        Some(reason) => row.turn_stale(change, environment, &reason).await?,
+        None => row.enter(change, status, None).await?,
+    }
+    let content = content::Model {
+        plan_id: row.id,
+        plan: Stored(plan),
+        unmanaged: Stored(unmanaged),
+        checks: Stored(Vec::new()),
+        checked_at: None,
+    };
+    content::Entity::insert(content.into_active_model()).exec_without_returning(&**change).await?;
+    Ok(format!("The plan has {steps}."))
+}
+
+fn step_counts(plan: &Plan) -> StepCounts {
+    let with = |risk| plan.steps.iter().filter(|step| step.risk == risk).count() as u32;
+    StepCounts {
+        total: plan.steps.len() as u32,
+        meta: with(Risk::Meta),
+        feature: with(Risk::Feature),
+        rewrite: with(Risk::Rewrite),
+        destructive: with(Risk::Destructive),
+        blocked: plan.steps.iter().filter(|step| step.blocked.is_some()).count() as u32,
+    }
+}
+
+fn describe(purpose: &Purpose) -> String {
+    match purpose {
+        Purpose::Specs => String::new(),
+        Purpose::Undo { number, .. } => format!(", to undo plan {number}"),
+        Purpose::Restore { table, to: RestorePoint::Version(version) } => {
+            format!(", to restore {table} to version {version}")
+        }
+        Purpose::Restore { table, to: RestorePoint::Time(time) } => {
+            format!(", to restore {table} to {time}")
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! A plan as the API shows it.
+
+use std::collections::BTreeMap;
+
+use polder_api as api;
+use polder_api::{PlanId, PlanStatus, TaskKind};
+use polder_engine::{Consequence, RowCheck, StepStatus};
+use polder_planner::{Difference, Plan, Remark, Risk};
+
+use super::{content, dossier::Dossier, review::Kind, step_run};
+use crate::{
+    Context,
+    auth::{Caller, Permission},
+    db, drift,
+    error::{Error, Result},
+    revisions,
+    tasks::Task,
+};
+
+pub(super) async fn view(context: &Context, caller: &Caller, id: PlanId) -> Result<api::Plan> {
+    let db = db::snapshot(&context.db).await?;
+    let dossier = Dossier::read(&db, id).await?;
+    caller.require(Permission::Read, dossier.row.subject())?;
+    let content = dossier.content.as_ref();
+    let plan = content.map(|content| &*content.plan);
+    Ok(api::Plan {
+        summary: dossier.row.summary(),
+        revision: revisions::summary(&db, dossier.row.revision_id).await?,
+        hash: dossier.row.hash.clone(),
+        steps: plan.map(|plan| steps(plan, &dossier)).unwrap_or_default(),
+        diffs: plan.map(|plan| diffs(&plan.differences)).unwrap_or_default(),
+        notes: content.map(notes).unwrap_or_default(),
+        unmanaged: content
+            .iter()
+            .flat_map(|content| content.unmanaged.iter())
+            .map(ToString::to_string)
+            .collect(),
+        not_read: plan.iter().flat_map(|plan| &plan.not_read).map(not_read).collect(),
+        checks: content
+            .zip(dossier.latest_task(TaskKind::Check))
+            .map(|(content, task)| checks(content, task)),
+        approvals: dossier.reviews(Kind::Approval).map(|review| review.stamp()).collect(),
+        loss_confirmed: dossier.reviews(Kind::LossConfirmation).next().map(|review| review.stamp()),
+        applied: dossier.row.applied.as_deref().cloned(),
+        plan_task: dossier
+            .latest_task(TaskKind::Plan)
+            .ok_or_else(|| Error::not_found("task"))?
+            .view(),
+        apply_task: dossier.latest_task(TaskKind::Apply).map(Task::view),
+        actions: dossier.actions(),
+    })
+}
+
+pub(super) fn risk(risk: Risk) -> api::Risk {
+    match risk {
+        Risk::Meta => api::Risk::Meta,
+        Risk::Feature => api::Risk::Feature,
+        Risk::Rewrite => api::Risk::Rewrite,
+        Risk::Destructive => api::Risk::Destructive,
+    }
+}
+
+pub(crate) fn note(remark: &Remark) -> api::Note {
+    api::Note { object: Some(remark.object.to_string()), text: remark.text.clone() }
+}
+
+fn steps(plan: &Plan, dossier: &Dossier) -> Vec<api::Step> {
+    let runs: BTreeMap<usize, _> = dossier.runs.iter().map(|run| (run.record.step, run)).collect();
+    let view = |(index, step): (usize, &polder_planner::Step)| api::Step {
+        number: index as u32 + 1,
+        object: step.object.to_string(),
+        risk: risk(step.risk),
+        summary: step.summary.clone(),
+        cost: step.cost.clone(),
+        sql: step.sql.clone(),
+        blocked: step.blocked.clone(),
+        recorded_only: step.recorded_only,
+        run: runs.get(&index).and_then(|stored| run(stored, dossier.row.status)),
+    };
+    plan.steps.iter().enumerate().map(view).collect()
+}
+
+fn run(run: &step_run::Model, plan: PlanStatus) -> Option<api::StepRun> {
+    const CUT_OFF: &str =
+        "It was cut off, and may or may not have made its change. A resume looks first.";
+    let (status, error) = match run.record.status {
+        StepStatus::Started if plan == PlanStatus::Applying => (api::StepStatus::Running, None),
+        StepStatus::Started => (api::StepStatus::Failed, Some(CUT_OFF.to_owned())),
+        StepStatus::Done => (api::StepStatus::Done, None),
+        StepStatus::Skipped => (api::StepStatus::Skipped, None),
+        StepStatus::Failed => (api::StepStatus::Failed, run.record.error.clone()),
+        // It changed nothing, so it is as if it had not been reached.
+        StepStatus::Cancelled => return None,
+    };
+    let (started_at, finished_at) = (run.started_at, run.finished_at);
+    Some(api::StepRun {
+        status,
+        started_at,
+        finished_at,
+        error,
+        restore_point: run.record.version_before,
+    })
+}
+
+fn diffs(differences: &[Difference]) -> Vec<api::ObjectDiff> {
+    let by_object = differences.chunk_by(|a, b| a.object == b.object);
+    let view = |differences: &[Difference]| api::ObjectDiff {
+        object: differences[0].object.to_string(),
+        kind: differences[0].kind.to_string(),
+        differences: differences.iter().map(drift::difference_view).collect(),
+    };
+    by_object.map(view).collect()
+}
+
+/// What is left alone on an object that has a spec, such as a stranger's tag, is a note.
+fn notes(content: &content::Model) -> Vec<api::Note> {
+    let left_alone =
+        content.plan.unmanaged.iter().filter(|remark| !content.unmanaged.contains(&remark.object));
+    let left_alone = left_alone
+        .map(|remark| api::Note { text: format!("Left alone: {}.", remark.text), ..note(remark) });
+    content.plan.notes.iter().map(note).chain(left_alone).collect()
+}
+
+fn not_read(remark: &Remark) -> api::NotRead {
+    api::NotRead { object: remark.object.to_string(), cause: remark.text.clone() }
+}
+
+fn checks(content: &content::Model, task: &Task) -> api::RowChecks {
+    let view = |check: &RowCheck| api::RowCheck {
+        step: check.step as u32 + 1,
+        object: content
+            .plan
+            .steps
+            .get(check.step)
+            .map(|step| step.object.to_string())
+            .unwrap_or_default(),
+        description: check.subject.clone(),
+        fails_step: check.consequence == Consequence::StepFails,
+        rows: check.count.clone().ok(),
+        error: check.count.clone().err(),
+    };
+    api::RowChecks {
+        task: task.view(),
+        checked_at: content.checked_at,
+        results: content.checks.iter().map(view).collect(),
+    }
+}

@@ -1,0 +1,163 @@
+//! Starting and stopping a server or a worker.
+
+use std::{
+    fs::DirBuilder,
+    io,
+    net::{SocketAddr, TcpListener},
+    os::unix::fs::DirBuilderExt,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use anyhow::{Context as _, anyhow, ensure};
+use polder_api::Secret;
+use polder_engine::Engines;
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    Context, Demo, PrivatePostgres, WebApp, auth, db, http, keys::Keys, postgres::Guest, tasks,
+};
+
+const HTTP_CONNECTIONS: u32 = 16;
+
+/// What a server and a worker both need.
+#[derive(Clone)]
+pub struct Settings {
+    pub data_dir: PathBuf,
+    /// Without one, the database is the private Postgres in the data folder.
+    pub database_url: Option<Secret>,
+    /// Without one, the key is the one in the data folder.
+    pub secret_key: Option<Secret>,
+    /// How many tasks this process runs at once.
+    pub workers: u32,
+    /// How long a task's worker may stay silent before another takes over.
+    pub lease: Duration,
+    pub engines: Arc<dyn Engines>,
+}
+
+/// What a server shows, and where.
+pub struct Site {
+    /// `host:port`. Port 0 takes any free one.
+    pub listen: String,
+    pub web_app: WebApp,
+    pub demo: Option<Demo>,
+}
+
+/// A server whose port is open and whose database is ready.
+pub struct Server {
+    address: SocketAddr,
+    setup_token: Option<String>,
+    http: actix_web::dev::Server,
+    worker: Worker,
+    postgres: Option<PrivatePostgres>,
+}
+
+/// A process that only runs tasks.
+pub struct Worker {
+    context: Context,
+    slots: u32,
+    lease: Duration,
+    _guest: Option<Guest>,
+}
+
+impl Server {
+    pub async fn start(settings: Settings, site: Site) -> anyhow::Result<Self> {
+        let listener = listen(&site.listen)?;
+        let address = listener.local_addr()?;
+        let data_dir = create_data_dir(&settings.data_dir)?;
+        let (url, postgres) = match &settings.database_url {
+            Some(url) => (url.clone(), None),
+            None => {
+                let postgres = PrivatePostgres::start(&data_dir).await?;
+                (postgres.url(), Some(postgres))
+            }
+        };
+        let worker = Worker::connect(settings, &data_dir, &url).await?;
+        let setup_token = auth::pending_setup_token(&worker.context, &worker.context.db).await?;
+        // With a pool of their own, pages stay quick however busy the tasks are.
+        let db = db::connect(&url, HTTP_CONNECTIONS).await?;
+        let context = Context { db, demo: site.demo.map(Arc::new), ..worker.context.clone() };
+        let http = http::server(context, site.web_app, listener)?;
+        Ok(Self { address, setup_token, http, worker, postgres })
+    }
+
+    pub fn url(&self) -> String {
+        let port = self.address.port();
+        match self.address.ip().is_unspecified() {
+            true => format!("http://localhost:{port}"),
+            false => format!("http://{}", self.address),
+        }
+    }
+
+    /// The one-time link that creates the first administrator, unless there is one.
+    pub fn setup_link(&self) -> Option<String> {
+        self.setup_token.as_ref().map(|token| format!("{}/setup#{token}", self.url()))
+    }
+
+    /// Serves until `shutdown`, then stops requests, tasks and Postgres, in that order.
+    pub async fn run(self, shutdown: CancellationToken) -> anyhow::Result<()> {
+        let handle = self.http.handle();
+        let serve = async {
+            let outcome = self.http.await;
+            shutdown.cancel();
+            outcome
+        };
+        let stop_serving = async {
+            shutdown.cancelled().await;
+            handle.stop(true).await;
+        };
+        let (outcome, (), ()) =
+            tokio::join!(serve, stop_serving, self.worker.run(shutdown.clone()));
+        if let Some(postgres) = self.postgres {
+            postgres.stop().await;
+        }
+        outcome.context("the server has stopped")
+    }
+}
+
+impl Worker {
+    pub async fn start(settings: Settings) -> anyhow::Result<Self> {
+        ensure!(settings.workers > 0, "a worker needs --workers to be at least 1");
+        if let Some(url) = settings.database_url.clone() {
+            let data_dir = create_data_dir(&settings.data_dir)?;
+            return Self::connect(settings, &data_dir, &url).await;
+        }
+        let data_dir = std::path::absolute(&settings.data_dir)?;
+        let guest = Guest::join(&data_dir).await?;
+        let worker = Self::connect(settings, &data_dir, &guest.url()).await?;
+        Ok(Self { _guest: Some(guest), ..worker })
+    }
+
+    /// Runs tasks until `shutdown`. Those that do not end soon after it go back in the queue.
+    pub async fn run(self, shutdown: CancellationToken) {
+        tasks::work(&self.context, self.slots, self.lease, &shutdown).await;
+    }
+
+    async fn connect(settings: Settings, data_dir: &Path, url: &Secret) -> anyhow::Result<Self> {
+        let keys = Keys::load(settings.secret_key.as_ref(), data_dir)?;
+        // Each task and its heartbeat, then the listener, the claims and the housekeeping.
+        let db = db::connect(url, settings.workers * 2 + 3).await?;
+        db::migrate(&db).await?;
+        let mirrors = data_dir.join("git");
+        let context = Context { db, keys, engines: settings.engines, mirrors, demo: None };
+        Ok(Self { context, slots: settings.workers, lease: settings.lease, _guest: None })
+    }
+}
+
+/// Others may pass through the folder, as Postgres's user must, but not list it.
+pub(crate) fn create_data_dir(path: &Path) -> anyhow::Result<PathBuf> {
+    let created = DirBuilder::new().recursive(true).mode(0o711).create(path);
+    created
+        .and_then(|()| path.canonicalize())
+        .map_err(|cause| anyhow!("cannot use {} as the data folder: {cause}", path.display()))
+}
+
+fn listen(address: &str) -> anyhow::Result<TcpListener> {
+    TcpListener::bind(address).map_err(|cause| match cause.kind() {
+        io::ErrorKind::AddrInUse => {
+            anyhow!("{address} is in use by another program: stop that, or choose another --listen")
+        }
+        _ => anyhow!("cannot listen on {address}: {cause}"),
+    })
+}

@@ -1,0 +1,72 @@
+//! What a person may set on a project.
+
+use chrono::Utc;
+use polder_api::{ProjectId, ProjectSettings, Secret};
+use serde_json::json;
+
+use super::Project;
+use crate::{
+    db,
+    error::{Error, Result},
+    git, input,
+    keys::Keys,
+};
+
+impl Project {
+    /// A project with these settings: a new one, or `before` changed.
+    pub(super) fn configured(
+        before: Option<&Self>,
+        settings: &ProjectSettings,
+        keys: &Keys,
+    ) -> Result<Self> {
+        let id = before.map_or_else(|| ProjectId(db::new_id()), |before| before.id);
+        let git_url = git::valid_url(&settings.git_url)?;
+        let sealed_token = match &settings.token {
+            Some(token) => input::filled(Some(token.expose()))
+                .map(|token| keys.seal(&Secret::from(token), id.0)),
+            None => kept_token(before, &git_url)?,
+        };
+        Ok(Self {
+            id,
+            name: input::name("name", &settings.name)?,
+            git_url,
+            branch: git::valid_branch(&settings.branch)?,
+            subfolder: valid_subfolder(settings.subfolder.as_deref())?,
+            sealed_token,
+            latest_revision_id: before.and_then(|before| before.latest_revision_id),
+            last_sync_id: before.and_then(|before| before.last_sync_id),
+            created_at: before.map_or_else(Utc::now, |before| before.created_at),
+        })
+    }
+
+    /// The settings as the audit log shows them.
+    pub(super) fn audited(&self) -> serde_json::Value {
+        json!({
+            "name": self.name,
+            "git_url": self.git_url,
+            "branch": self.branch,
+            "subfolder": self.subfolder,
+            "has_token": self.sealed_token.is_some(),
+        })
+    }
+}
+
+/// A token that followed the URL could be read by pointing the project at one's own server.
+fn kept_token(before: Option<&Project>, git_url: &str) -> Result<Option<Vec<u8>>> {
+    match before {
+        Some(before) if before.sealed_token.is_some() && before.git_url != git_url => Err(
+            Error::invalid("token", "The URL has changed, so enter the token again or remove it."),
+        ),
+        _ => Ok(before.and_then(|before| before.sealed_token.clone())),
+    }
+}
+
+fn valid_subfolder(text: Option<&str>) -> Result<Option<String>> {
+    let Some(text) = input::filled(text) else { return Ok(None) };
+    let text = input::line("subfolder", text)?;
+    let parts: Vec<&str> = text.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    if parts.contains(&"..") {
+        return Err(Error::invalid("subfolder", "The subfolder must lie inside the repository."));
+    }
+    Ok((!parts.is_empty()).then(|| parts.join("/")))
+}

@@ -1,0 +1,51 @@
+//! Revisions: a project's files at one commit, kept in Postgres so that any worker can load them.
+
+mod blob;
+mod file;
+mod inspection;
+mod revision;
+mod routes;
+mod source;
+mod sync;
+
+use std::collections::HashMap;
+
+use polder_api::{ProjectId, RevisionId, RevisionSummary};
+use revision::{Column, Entity, Summary};
+
+pub(crate) use routes::routes;
+use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
+pub(crate) use source::Source;
+pub(crate) use sync::sync;
+
+use crate::error::{Error, Result};
+
+/// How far back to look for a revision that a new environment can use.
+const SEARCH_DEPTH: u64 = 200;
+
+pub(crate) async fn summary(db: &impl ConnectionTrait, id: RevisionId) -> Result<RevisionSummary> {
+    summaries(db, [Some(id)]).await?.remove(&id).ok_or_else(|| Error::not_found("revision"))
+}
+
+pub(crate) async fn summaries(
+    db: &impl ConnectionTrait,
+    ids: impl IntoIterator<Item = Option<RevisionId>>,
+) -> Result<HashMap<RevisionId, RevisionSummary>> {
+    let wanted = Entity::find().filter(Column::Id.eq_any(ids.into_iter().flatten()));
+    let rows = wanted.into_partial_model::<Summary>().all(db).await?;
+    Ok(rows.into_iter().map(|row| (row.id, row.into())).collect())
+}
+
+pub(crate) async fn newest_valid(
+    db: &impl ConnectionTrait,
+    project: ProjectId,
+    target: &str,
+) -> Result<Option<RevisionId>> {
+    let recent = Entity::find().filter(Column::ProjectId.eq(project)).order_by_desc(Column::Id);
+    let recent = recent.limit(SEARCH_DEPTH).into_partial_model::<Summary>().all(db).await?;
+    Ok(recent.into_iter().find(|row| is_valid_for(&row.targets, target)).map(|row| row.id))
+}
+
+pub(crate) fn is_valid_for(targets: &[polder_api::RevisionTarget], name: &str) -> bool {
+    targets.iter().any(|target| target.name == name && target.valid)
+}

@@ -1,0 +1,173 @@
+//! The moves of a task from state to state. Leases run on the database's clock.
+
+use std::{collections::HashMap, time::Duration};
+
+use chrono::Utc;
+use polder_api::{Actor, AuditAction, ProjectId, TaskId, TaskKind, TaskState};
+use sea_orm::{
+    ActiveModelTrait, ColumnTrait, ConnectionTrait, DatabaseConnection, DbErr, EntityTrait,
+    IntoActiveModel, QueryFilter, QuerySelect, Set, SqlErr,
+    sea_query::{Expr, ExprTrait, LockBehavior, LockType},
+};
+use serde_json::json;
+
+use super::{
+    Task, log_line,
+    task::{ActiveModel, Column, Entity},
+};
+use crate::{
+    audit::{self, Event, Subject},
+    db::{self, Change, Stored, sql, storable},
+    error::Result,
+    jobs,
+};
+
+pub(super) const CHANNEL: &str = "polder_tasks";
+pub(super) const CANCELLED: &str = "It was cancelled.";
+
+/// A task that takes down this many workers would take down the next one too.
+const MAX_LOST_ATTEMPTS: i32 = 5;
+
+pub(crate) struct NewTask<'a> {
+    pub kind: TaskKind,
+    pub project: ProjectId,
+    pub subject: Subject,
+    pub requested_by: &'a Actor,
+    pub exclusive_key: Option<String>,
+}
+
+/// Workers hear of the task when the change commits, and never if it does not.
+pub(crate) async fn enqueue(change: &Change, new: NewTask<'_>) -> Result<Task, DbErr> {
+    let task = ActiveModel {
+        id: Set(TaskId(db::new_id())),
+        kind: Set(new.kind),
+        state: Set(TaskState::Queued),
+        exclusive_key: Set(new.exclusive_key),
+        project_id: Set(new.project),
+        environment_id: Set(new.subject.environment),
+        plan_id: Set(new.subject.plan),
+        proposal_id: Set(new.subject.proposal),
+        requested_by: Set(Stored(new.requested_by.clone())),
+        ..Default::default()
+    };
+    wake_workers(change).await?;
+    task.insert(&**change).await
+}
+
+pub(crate) async fn count_unfinished(
+    db: &DatabaseConnection,
+) -> Result<HashMap<(TaskKind, TaskState), i64>, DbErr> {
+    let counts: Vec<(TaskKind, TaskState, i64)> = Entity::find()
+        .select_only()
+        .columns([Column::Kind, Column::State])
+        .expr(Expr::col(Column::Id).count())
+        .filter(Column::State.is_in([TaskState::Queued, TaskState::Running]))
+        .group_by(Column::Kind)
+        .group_by(Column::State)
+        .into_tuple()
+        .all(db)
+        .await?;
+    Ok(counts.into_iter().map(|(kind, state, count)| ((kind, state), count)).collect())
+}
+
+/// Takes the oldest task that may run now.
+pub(super) async fn claim(db: &DatabaseConnection, lease: Duration) -> Result<Option<Task>, DbErr> {
+    const CLAIM: &str = "
+        UPDATE tasks SET
+            state = 'running',
+            attempt = attempt + 1,
+            started_at = coalesce(started_at, now()),
+            lease_expires_at = now() + make_interval(secs => $1)
+        WHERE id = (
+            SELECT id FROM tasks AS waiting
+            WHERE state = 'queued' AND NOT EXISTS (
+                SELECT FROM tasks WHERE state = 'running' AND exclusive_key = waiting.exclusive_key
+            )
+            ORDER BY id LIMIT 1
+            FOR NO KEY UPDATE SKIP LOCKED
+        )
+        RETURNING *";
+    loop {
+        match Entity::find().from_raw_sql(sql(CLAIM, [lease.as_secs_f64().into()])).one(db).await {
+            // Another worker took the same key in the same moment. Now we can see that.
+            Err(error) if matches!(error.sql_err(), Some(SqlErr::UniqueConstraintViolation(_))) => {
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
+/// Returns the task as it is now, or `None` if the attempt no longer holds it.
+pub(super) async fn renew(
+    db: &impl ConnectionTrait,
+    task: &Task,
+    lease: Duration,
+) -> Result<Option<Task>, DbErr> {
+    const RENEW: &str = "
+        UPDATE tasks SET lease_expires_at = clock_timestamp() + make_interval(secs => $3)
+        WHERE id = $1 AND attempt = $2 AND state = 'running'
+        RETURNING *";
+    let values = [task.id.into(), task.attempt.into(), lease.as_secs_f64().into()];
+    Entity::find().from_raw_sql(sql(RENEW, values)).one(db).await
+}
+
+/// Takes tasks away from workers that have fallen silent.
+pub(super) async fn sweep(db: &DatabaseConnection) -> Result<()> {
+    loop {
+        let mut change = Change::begin(db).await?;
+        let expired = Entity::find()
+            .filter(Column::State.eq(TaskState::Running))
+            .filter(Expr::col(Column::LeaseExpiresAt).lt(Expr::current_timestamp()))
+            .lock_with_behavior(LockType::NoKeyUpdate, LockBehavior::SkipLocked);
+        let Some(mut task) = expired.one(&*change).await? else { return Ok(()) };
+        task.lost_attempts += 1;
+        if task.lost_attempts < MAX_LOST_ATTEMPTS {
+            requeue(&mut change, task, "Its worker was lost. Another will pick it up.").await?;
+        } else {
+            let reason = format!("Its worker was lost {MAX_LOST_ATTEMPTS} times.");
+            stop(&mut change, task, TaskState::Failed, &reason).await?;
+        }
+        change.commit().await?;
+    }
+}
+
+/// Puts a locked task back in its old place in the queue, unless someone has cancelled it.
+pub(super) async fn requeue(change: &mut Change, task: Task, why: &str) -> Result<()> {
+    if task.cancel_requested {
+        return stop(change, task, TaskState::Cancelled, CANCELLED).await.map(drop);
+    }
+    log_line::add(&**change, task.id, why).await?;
+    let task = Task { state: TaskState::Queued, lease_expires_at: None, ..task };
+    task.into_active_model().reset_all().update(&**change).await?;
+    Ok(wake_workers(change).await?)
+}
+
+/// Ends a locked task that did not succeed, and tells its subject.
+pub(super) async fn stop(
+    change: &mut Change,
+    mut task: Task,
+    state: TaskState,
+    reason: &str,
+) -> Result<Task> {
+    let reason = storable(reason);
+    task.error = (state == TaskState::Failed).then(|| reason.clone());
+    log_line::add(&**change, task.id, &reason).await?;
+    let task = end(change, task, state).await?;
+    let asker = &task.requested_by.name;
+    let summary = format!("stopped the {} that {asker} asked for: {reason}", task.kind);
+    let event = Event::new(&audit::polder(), AuditAction::TaskStopped, task.subject(), summary);
+    change.audit(event.details(json!({ "task": task.id, "kind": task.kind, "state": state })));
+    jobs::stopped(change, &task, &reason).await?;
+    Ok(task)
+}
+
+pub(super) async fn end(change: &Change, task: Task, state: TaskState) -> Result<Task, DbErr> {
+    // The task's key is free again, which another may be waiting for.
+    wake_workers(change).await?;
+    let task = Task { state, lease_expires_at: None, finished_at: Some(Utc::now()), ..task };
+    task.into_active_model().reset_all().update(&**change).await
+}
+
+async fn wake_workers(change: &Change) -> Result<(), DbErr> {
+    change.execute_raw(sql("SELECT pg_notify($1, '')", [CHANNEL.into()])).await.map(drop)
+}

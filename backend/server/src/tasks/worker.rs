@@ -1,0 +1,171 @@
+//! The loops that claim tasks, watch over them, and keep the queue in order.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::anyhow;
+use polder_api::TaskState;
+use sea_orm::{DbErr, sqlx::postgres::PgListener};
+use tokio::{
+    sync::{Notify, Semaphore},
+    time::{Instant, sleep, timeout, timeout_at},
+};
+use tokio_util::{
+    sync::CancellationToken,
+    task::{AbortOnDropHandle, TaskTracker},
+};
+use tracing::Instrument;
+
+use super::{
+    Attempt, Cancelled, Finished,
+    attempt::LeaseLost,
+    queue::{self, CANCELLED},
+};
+use crate::{
+    Context,
+    error::{self, Error},
+    jobs,
+    wording::sentence,
+};
+
+/// The pace of heartbeats and housekeeping, and of claims should a notification get lost.
+const TICK: Duration = Duration::from_secs(1);
+
+/// How long a task may go on after the process was asked to stop.
+const GRACE: Duration = Duration::from_secs(5);
+
+/// Runs up to `slots` tasks at a time, until `shutdown`.
+pub(crate) async fn work(
+    context: &Context,
+    slots: u32,
+    lease: Duration,
+    shutdown: &CancellationToken,
+) {
+    let (running, wake) = (TaskTracker::new(), Notify::new());
+    let claim_tasks = async {
+        let slots = Arc::new(Semaphore::new(slots as usize));
+        while let Some(Ok(slot)) = shutdown.run_until_cancelled(slots.clone().acquire_owned()).await
+        {
+            // A claim is never dropped halfway, or its task would have to wait out the lease.
+            if let Ok(Some(task)) = queue::claim(&context.db, lease).await {
+                let span = tracing::info_span!("task", id = %task.id, kind = %task.kind);
+                let cancel = CancellationToken::new();
+                let attempt = Attempt { task, cancel, db: context.db.clone(), lease };
+                let (context, shutdown) = (context.clone(), shutdown.clone());
+                running.spawn(async move {
+                    supervise(context, attempt, shutdown).instrument(span).await;
+                    drop(slot);
+                });
+            } else {
+                shutdown.run_until_cancelled(timeout(TICK, wake.notified())).await;
+            }
+        }
+    };
+    let upkeep = async { tokio::join!(listen(context, &wake), keep_house(context)) };
+    tokio::join!(claim_tasks, shutdown.run_until_cancelled(upkeep));
+    running.close();
+    running.wait().await;
+}
+
+async fn listen(context: &Context, wake: &Notify) {
+    loop {
+        if let Ok(mut listener) =
+            PgListener::connect_with(context.db.get_postgres_connection_pool()).await
+            && listener.listen(queue::CHANNEL).await.is_ok()
+        {
+            while listener.recv().await.is_ok() {
+                // This is remembered if the claim loop is busy, so no wake-up falls between two claims.
+                wake.notify_one();
+            }
+        }
+        sleep(TICK).await;
+    }
+}
+
+/// Also the one place that reports a lost database, so that an outage takes two lines of log.
+async fn keep_house(context: &Context) {
+    let mut was_lost = false;
+    loop {
+        let outcome = queue::sweep(&context.db).await.and(jobs::queue_due(context).await);
+        let is_lost = outcome.is_err_and(|error| error.is_database_lost());
+        match (was_lost, is_lost) {
+            (false, true) => {
+                tracing::error!("the database cannot be reached; tasks wait until it is back")
+            }
+            (true, false) => tracing::info!("the database is back"),
+            _ => {}
+        }
+        was_lost = is_lost;
+        sleep(TICK).await;
+    }
+}
+
+async fn supervise(context: Context, attempt: Attempt, shutdown: CancellationToken) {
+    // A task of its own, so that a panic or a long computation leaves the heartbeat alone.
+    let job = {
+        let attempt = attempt.clone();
+        let job = async move { jobs::run(&context, &attempt).await };
+        AbortOnDropHandle::new(tokio::spawn(job.in_current_span()))
+    };
+    let out_of_time = async {
+        shutdown.cancelled().await;
+        sleep(GRACE).await;
+    };
+    let outcome = tokio::select! {
+        biased;
+        outcome = job => outcome.unwrap_or_else(|panic| Err(anyhow!("Polder has a bug: {panic}"))),
+        () = keep_lease(&attempt) => Err(LeaseLost.into()),
+        () = out_of_time => Err(Cancelled.into()),
+    };
+    // Dropping the job does not reach the threads that it has started.
+    attempt.cancel.cancel();
+    match outcome {
+        Ok(Finished { .. }) => tracing::debug!("done"),
+        Err(failure) => {
+            if let Err(cause) = settle(&attempt, &failure).await {
+                tracing::warn!("left to its next attempt: {cause:#}");
+            }
+        }
+    }
+}
+
+/// Returns once the task may have gone to another worker.
+async fn keep_lease(attempt: &Attempt) {
+    // Letting go a little early leaves no moment in which two workers both hold the task.
+    let safe_for = attempt.lease.mul_f32(0.9);
+    let mut held_until = Instant::now() + safe_for;
+    loop {
+        sleep(TICK.min(attempt.lease / 4)).await;
+        let asked_at = Instant::now();
+        match timeout_at(held_until, queue::renew(&attempt.db, &attempt.task, attempt.lease)).await
+        {
+            Ok(Ok(Some(task))) => {
+                held_until = asked_at + safe_for;
+                if task.cancel_requested {
+                    attempt.cancel.cancel();
+                }
+            }
+            Ok(Err(_)) if Instant::now() < held_until => {}
+            _ => return,
+        }
+    }
+}
+
+async fn settle(attempt: &Attempt, failure: &anyhow::Error) -> anyhow::Result<()> {
+    let (mut change, task) = attempt.hold().await?;
+    if failure.is::<Cancelled>() && task.cancel_requested {
+        queue::stop(&mut change, task, TaskState::Cancelled, CANCELLED).await?;
+    } else if failure.is::<Cancelled>() || failure.is::<LeaseLost>() || is_outage(failure) {
+        queue::requeue(&mut change, task, "It was interrupted, and will be picked up again.")
+            .await?;
+    } else {
+        tracing::info!("failed: {failure:#}");
+        queue::stop(&mut change, task, TaskState::Failed, &sentence(format!("{failure:#}")))
+            .await?;
+    }
+    Ok(change.commit().await?)
+}
+
+fn is_outage(failure: &anyhow::Error) -> bool {
+    failure.downcast_ref::<DbErr>().is_some_and(error::is_outage)
+        || failure.downcast_ref::<Error>().is_some_and(Error::is_database_lost)
+}

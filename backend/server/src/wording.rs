@@ -1,0 +1,35 @@
+//! Small helpers for text that people read.
+
+use std::fmt::Display;
+
+/// Turns an error's message, which by custom is a clause, into a sentence.
+pub(crate) fn sentence(clause: impl Display) -> String {
+    let mut text = clause.to_string().trim().to_owned();
+    // A name or a path keeps its spelling.
+    let first_word = text.split(' ').next().unwrap_or_default();
+    if !first_word.is_empty() && first_word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        text[..1].make_ascii_uppercase();
+    }
+    if !text.ends_with(['.', '?']) {
+        text.push('.');
+    }
+    text
+}
+
+/// `1 step`, `2 steps`.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Names one thing, and counts several.
+pub(crate) fn name_or_count(names: &[impl Display], noun: &str) -> String {
+    match names {
+        [only] => only.to_string(),
+        _ => count(names.len(), noun),
+    }
+}
+
+/// The usual abbreviation of a commit's id.
+pub(crate) fn short(commit: &str) -> &str {
+    commit.get(..7).unwrap_or(commit)
+}

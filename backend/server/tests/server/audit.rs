@@ -1,0 +1,86 @@
+use futures::future::join_all;
+use sea_orm::ConnectionTrait;
+
+use crate::support::*;
+
+/// Two events from the set-up, then one for each project, all written at once.
+async fn with_ten_events() -> TestApp {
+    let app = TestApp::with_workers(0).await;
+    let create = async |number: u32| app.post::<Project>("/projects", &project(&app, number)).await;
+    join_all((0..8).map(create)).await;
+    app
+}
+
+fn project(app: &TestApp, number: u32) -> Value {
+    json!({ "name": number.to_string(), "git_url": app.repository.path(), "branch": "main" })
+}
+
+#[tokio::test]
+async fn events_that_race_still_form_one_chain() {
+    let app = with_ten_events().await;
+    let head = app.list::<AuditEvent>("/audit").await.remove(0).hash;
+    let expected = Verification { verified: 10, head: Some(head), first_broken: None };
+    assert_eq!(app.get::<Verification>("/audit/verification").await, expected);
+}
+
+#[tokio::test]
+async fn the_database_refuses_to_change_an_event() {
+    let app = TestApp::with_workers(0).await;
+    for statement in [
+        "UPDATE audit_events SET summary = ''",
+        "DELETE FROM audit_events",
+        "TRUNCATE audit_events",
+    ] {
+        let error = app.db.execute_unprepared(statement).await.unwrap_err();
+        assert!(error.to_string().contains("audit_events is append-only"), "{error}");
+    }
+}
+
+#[tokio::test]
+async fn verification_names_the_first_event_that_was_tampered_with() {
+    let app = with_ten_events().await;
+    app.sql("ALTER TABLE audit_events DISABLE TRIGGER append_only").await;
+    let tamperings = [
+        (9, "UPDATE audit_events SET actor_name = 'Someone else'"),
+        (8, "UPDATE audit_events SET at = at + interval '1 microsecond'"),
+        (7, "UPDATE audit_events SET details = '{}'"),
+        (6, "UPDATE audit_events SET action = 'nonsense'"),
+        (4, "DELETE FROM audit_events"),
+        (1, "DELETE FROM audit_events"),
+    ];
+    for (sequence, statement) in tamperings {
+        app.sql(&format!("{statement} WHERE sequence = {sequence}")).await;
+        assert_eq!(
+            app.get::<Verification>("/audit/verification").await.first_broken,
+            Some(sequence)
+        );
+    }
+}
+
+#[tokio::test]
+async fn without_its_event_a_change_and_its_task_do_not_happen() {
+    let app = TestApp::with_workers(0).await;
+    app.sql("ALTER TABLE audit_events ADD CHECK (action <> 'project_created')").await;
+    assert_eq!(app.refused("/projects", &project(&app, 1)).await.status, 500);
+    assert_eq!(app.list::<Project>("/projects").await, []);
+    assert_eq!(app.list::<Task>("/tasks").await, []);
+}
+
+#[tokio::test]
+async fn the_log_is_paged_and_filtered() {
+    let app = with_ten_events().await;
+    let (mut sequences, mut cursor) = (Vec::new(), Some(String::new()));
+    while let Some(query) = cursor {
+        let page: Page<AuditEvent> =
+            app.get(&format!("/audit?action=project_created&limit=4{query}")).await;
+        sequences.push(page.items.iter().map(|event| event.sequence).collect::<Vec<_>>());
+        cursor = page.next_cursor.map(|cursor| format!("&cursor={cursor}"));
+    }
+    assert_eq!(sequences, [[10, 9, 8, 7], [6, 5, 4, 3]]);
+    let newest = app.list::<AuditEvent>("/audit").await.remove(0);
+    assert_eq!(
+        app.list::<AuditEvent>(&format!("/audit?project={}", newest.project_id.unwrap())).await,
+        [newest]
+    );
+    assert_eq!(app.list::<AuditEvent>("/audit?until=2000-01-01T00:00:00Z").await, []);
+}

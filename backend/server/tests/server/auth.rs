@@ -1,0 +1,127 @@
+use reqwest::header::SET_COOKIE;
+
+use crate::support::*;
+
+async fn session_status(client: &Client) -> u16 {
+    client.send(client.request(Method::GET, "/auth/session")).await.status().as_u16()
+}
+
+#[tokio::test]
+async fn the_first_administrator_needs_the_link_and_the_link_works_once() {
+    let app = TestApp::untouched(0).await;
+    let token = app.setup_link.split_once('#').unwrap().1;
+    let setup = |token: &str, password: &str| json!({ "token": token, "name": "Admin", "email": EMAIL, "password": password });
+    assert!(app.get::<SetupStatus>("/setup").await.needed);
+    assert_eq!(app.refused("/setup", &setup("", PASSWORD)).await.code, "invalid_token");
+    assert_eq!(app.refused("/setup", &setup(token, "short")).await.field.unwrap(), "password");
+
+    let attempt = || app.send(app.request(Method::POST, "/setup").json(&setup(token, PASSWORD)));
+    let (first, second) = tokio::join!(attempt(), attempt());
+    let mut statuses = [first.status(), second.status()];
+    statuses.sort();
+    assert_eq!(statuses, [200, 409]);
+    assert!(!app.get::<SetupStatus>("/setup").await.needed);
+}
+
+#[tokio::test]
+async fn signing_in_takes_the_right_password_and_any_letter_case_of_the_address() {
+    let app = TestApp::with_workers(0).await;
+    let visitor = Client::new(&app.origin);
+    let wrong =
+        visitor.refused("/auth/sign-in", &json!({ "email": EMAIL, "password": "wrong" })).await;
+    let unknown = json!({ "email": "nobody@example.com", "password": PASSWORD });
+    assert_eq!((wrong.status, &wrong), (401, &visitor.refused("/auth/sign-in", &unknown).await));
+    assert_eq!(app.list::<AuditEvent>("/audit?action=sign_in_refused").await.len(), 2);
+
+    let right = json!({ "email": " Admin@Example.com", "password": PASSWORD });
+    let request =
+        visitor.request(Method::POST, "/auth/sign-in").header("x-forwarded-proto", "https");
+    let response = visitor.send(request.json(&right)).await;
+    let cookies: Vec<_> = response
+        .headers()
+        .get_all(SET_COOKIE)
+        .iter()
+        .map(|cookie| cookie.to_str().unwrap())
+        .collect();
+    assert_eq!(cookies.len(), 2);
+    assert!(
+        cookies.iter().all(|cookie| cookie.contains("HttpOnly; SameSite=Strict; Secure")),
+        "{cookies:?}"
+    );
+    assert_eq!(session_status(&visitor).await, 200);
+}
+
+#[tokio::test]
+async fn a_refresh_renews_access_until_the_session_expires() {
+    let app = TestApp::with_workers(0).await;
+    app.cookies.lock().unwrap().get_mut("polder_access").unwrap().push('x');
+    assert_eq!(session_status(&app).await, 401);
+    let session: Session = app.post("/auth/refresh", &()).await;
+    assert_eq!(session.csrf_token, *app.csrf_token.lock().unwrap());
+    assert_eq!(session_status(&app).await, 200);
+
+    app.sql("UPDATE sessions SET expires_at = now() - interval '1 second'").await;
+    assert_eq!(session_status(&app).await, 401);
+    assert_eq!(app.refused("/auth/refresh", &()).await.status, 401);
+}
+
+#[tokio::test]
+async fn signing_out_revokes_tokens_that_have_not_expired() {
+    let app = TestApp::with_workers(0).await;
+    let copied = app.cookies.lock().unwrap().clone();
+    assert_eq!(app.send(app.request(Method::POST, "/auth/sign-out")).await.status(), 204);
+    *app.cookies.lock().unwrap() = copied;
+    assert_eq!(session_status(&app).await, 401);
+    assert_eq!(app.refused("/auth/refresh", &()).await.status, 401);
+}
+
+#[tokio::test]
+async fn a_change_needs_its_own_sessions_csrf_token() {
+    let app = TestApp::with_workers(0).await;
+    let credentials = json!({ "email": EMAIL, "password": PASSWORD });
+    let other: Session = Client::new(&app.origin).post("/auth/sign-in", &credentials).await;
+    for token in [String::new(), other.csrf_token] {
+        *app.csrf_token.lock().unwrap() = token;
+        assert_eq!(app.refused("/auth/sign-out", &()).await.code, "csrf");
+    }
+    assert_eq!(session_status(&app).await, 200);
+    let from_elsewhere =
+        app.request(Method::POST, "/auth/sign-in").header("sec-fetch-site", "same-site");
+    assert_eq!(problem(from_elsewhere.json(&credentials)).await.code, "csrf");
+}
+
+#[tokio::test]
+async fn only_the_ways_in_answer_without_credentials() {
+    let app = TestApp::with_workers(0).await;
+    let description: Value = app.get("/openapi.json").await;
+    let mut open = Vec::new();
+    for (path, operations) in description["paths"].as_object().unwrap() {
+        for (method, operation) in operations.as_object().unwrap() {
+            if operation.get("security").is_none() {
+                open.push(format!("{method} {path}"));
+                continue;
+            }
+            let request =
+                app.bare(method.to_uppercase().parse().unwrap(), &path.replace("{id}", "1"));
+            assert_eq!(problem(request).await.status, 401, "{method} {path}");
+        }
+    }
+    let ways_in = [
+        "post /api/v1/auth/refresh",
+        "post /api/v1/auth/sign-in",
+        "get /api/v1/setup",
+        "post /api/v1/setup",
+    ];
+    assert_eq!(open, ways_in);
+}
+
+#[tokio::test]
+async fn someone_who_is_no_administrator_may_do_nothing() {
+    let (app, dev) = TestApp::connected().await;
+    let plan = app.plan(&dev).await;
+    app.sql("UPDATE users SET is_administrator = false").await;
+    for route in ["/projects", "/audit", "/tasks", &of(&dev, "/findings"), &at(&plan, "")] {
+        assert_eq!(problem(app.request(Method::GET, route)).await.status, 403, "{route}");
+    }
+    assert_eq!(app.refused(&at(&plan, "/approval"), &reviewed(&plan)).await.status, 403);
+}

@@ -1,0 +1,12 @@
+mod audit;
+mod auth;
+mod drift;
+mod environments;
+mod http;
+mod plans;
+mod projects;
+mod proposals;
+mod restores;
+mod support;
+mod tasks;
+mod whole_loop;

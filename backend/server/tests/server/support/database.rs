@@ -1,0 +1,40 @@
+//! One Postgres for the whole test binary, with a schema for each test.
+
+use std::{
+    fs,
+    path::Path,
+    sync::atomic::{AtomicU32, Ordering},
+    sync::{LazyLock, mpsc},
+};
+
+use polder_server::PrivatePostgres;
+use sea_orm::{ConnectionTrait, Database};
+
+/// A private Postgres ends with the process that started it, so nothing is left running.
+static URL: LazyLock<String> = LazyLock::new(|| {
+    let (sender, receiver) = mpsc::channel();
+    // It must outlive the runtime of the test that happens to come first.
+    std::thread::spawn(move || {
+        tokio::runtime::Runtime::new().unwrap().block_on(async {
+            let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("server-tests");
+            fs::create_dir_all(&folder).unwrap();
+            let postgres = PrivatePostgres::start(&folder).await.unwrap();
+            let url = postgres.url().expose().to_owned();
+            let db = Database::connect(&url).await.unwrap();
+            db.execute_unprepared("DROP DATABASE IF EXISTS tests").await.unwrap();
+            db.execute_unprepared("CREATE DATABASE tests").await.unwrap();
+            sender.send(url.replace("/postgres?", "/tests?")).unwrap();
+            std::future::pending::<()>().await;
+        });
+    });
+    receiver.recv().expect("Postgres did not start")
+});
+
+/// The URL of an empty schema.
+pub async fn create() -> String {
+    static COUNT: AtomicU32 = AtomicU32::new(0);
+    let schema = format!("test_{}", COUNT.fetch_add(1, Ordering::Relaxed));
+    let db = Database::connect(&*URL).await.unwrap();
+    db.execute_unprepared(&format!("CREATE SCHEMA {schema}")).await.unwrap();
+    format!("{}&options[search_path]={schema}", *URL)
+}
