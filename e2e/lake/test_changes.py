@@ -147,7 +147,7 @@ def test_a_strict_schema_sets_a_table_aside_and_deletes_nothing(project):
     assert len(list(project.lake.glob("_polder.state/dropped/*/dev.s.t/*.parquet"))) == 1
 
 
-@pytest.mark.parametrize("name", ["50%", "a b", "a#b?c", "zoë", "%2F"])
+@pytest.mark.parametrize("name", ["50%", "a b", "a#b?c", "zoë"])
 def test_an_odd_table_name_is_its_folder(project, name):
     project.write("tables/t.yml", f"table: 'dev.s.{name}'\ncolumns: [{{name: id, type: int}}]\nseed: [{{id: 1}}]")
     project.apply()
@@ -179,7 +179,8 @@ def test_what_is_unsound_is_blocked_with_its_cause(project, exists, columns, res
     assert cause in project.blocked()
 
 
-def test_a_name_cannot_leave_the_lake(project):
-    project.write("tables/t.yml", "table: dev.s.a/b\ncolumns: [{name: id, type: int}]\n")
-    assert "slash" in project.blocked()
+@pytest.mark.parametrize(("name", "cause"), [("a/b", "slash"), ("%2e%2e", "two hex digits")])
+def test_a_name_cannot_leave_its_folder(project, name, cause):
+    project.write("tables/t.yml", f"table: dev.s.{name}\ncolumns: [{{name: id, type: int}}]\n")
+    assert cause in project.blocked()
     assert list(project.lake.iterdir()) == []

@@ -96,7 +96,7 @@ def test_a_rewrite_and_its_undo_keep_every_row_or_name_the_feature(project, unpa
         return
     rows, version = project.rows(), project.table().version()
     project.apply()
-    assert project.rows() == [{**row, "added": 1} for row in rows]
+    assert project.rows() == sorted(({**row, "added": 1} for row in rows), key=repr)
 
     project.run("restore", "dev.s.t", "--to", version, "-o", "undo.json")
     project.run("apply", "undo.json", "--allow-destructive")

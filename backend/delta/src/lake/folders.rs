@@ -27,6 +27,11 @@ pub(super) type Spellings = Arc<Mutex<HashMap<Path, Arc<Listing>>>>;
 
 /// `name` as a single folder or file name.
 pub(crate) fn folder_name(name: &str) -> Result<PathPart<'_>> {
+    // The kernel decodes a table's path twice, and would end up in another folder.
+    let is_escape = |it: &[u8]| it[0] == b'%' && it[1..].iter().all(u8::is_ascii_hexdigit);
+    if name.as_bytes().windows(3).any(is_escape) {
+        refuse!("delta-rs cannot open a folder such as {name:?}, with % before two hex digits");
+    }
     PathPart::parse(name).map_err(|_| {
         Error::Refused(format!(
             "{name:?} cannot be a folder, because it holds a slash or a control character"

@@ -67,6 +67,7 @@ impl Lake {
             parallelism: 8,
             progress: Arc::default(),
         };
+        lake.root.parts().try_for_each(|part| folder_name(part.as_ref()).map(drop))?;
         lake.require_present()?;
         Ok(lake)
     }
