@@ -1,0 +1,141 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Locator, Page } from "@playwright/test";
+import { READINGS } from "../support/lake.ts";
+import { expect, test } from "../support/test.ts";
+
+const MARKUP = "<img src=x onerror=alert(1)> & <b>bold</b>";
+const LONG_NAME = "a_column_whose_name_goes_on_and_on_without_any_place_to_break_the_line_at_all";
+
+test("every page fits 390 px, passes axe in both themes, and shows text as text", async ({
+  admin,
+  page,
+  repository,
+  lake,
+}) => {
+  const pages: string[] = [];
+  const remember = () => pages.push(page.url());
+
+  repository.replace("Each measurement, as it arrived", `"${MARKUP}"`, MARKUP);
+  await admin.syncs();
+  await admin.plans();
+  await expect(admin.step("CREATE TABLE")).toContainText(MARKUP);
+  await admin.approves();
+  await admin.applies();
+  remember();
+
+  lake.append([LONG_NAME, "<i>"]);
+  await admin.plans();
+  await admin.follows("Confirm the loss…");
+  await expect(page.getByRole("dialog")).toContainText("<i>");
+  remember();
+  await page.keyboard.press("Escape");
+  await expect(page).not.toHaveURL(/confirm/);
+  remember();
+
+  await admin.opens("dev");
+  await admin.follows(READINGS);
+  await admin.isOn(READINGS);
+  remember();
+  await admin.opens("dev");
+  for (const tab of ["Tables", "Plans", "Proposals", "Settings", "Drift"]) {
+    await admin.opensTab(tab);
+    await expect(admin.main.getByRole("link", { name: tab }).first()).toHaveAttribute(
+      "aria-current",
+    );
+    remember();
+  }
+  await admin.button("Adopt into the specs").click();
+  await expect(admin.row("Changes to", "<i>")).toBeVisible();
+  remember();
+
+  repository.write("tables/broken.yml", `table: ${MARKUP}\n`, MARKUP);
+  await admin.syncs();
+  await expect(admin.main.getByRole("region", { name: "Problems" })).toContainText(MARKUP);
+  remember();
+  await admin.createsProject(repository.path, MARKUP);
+  for (const name of ["Projects", "Audit log", "Tasks"]) {
+    await admin.opens(name);
+    remember();
+  }
+  await admin.follows("Apply");
+  await admin.isOn("Apply");
+  remember();
+
+  for (const url of pages) {
+    await test.step(url, async () => {
+      await page.setViewportSize({ width: 390, height: 800 });
+      await page.goto(url);
+      await expect(page.locator("h1")).toBeVisible();
+      await expect(page.getByLabel("Loading")).toHaveCount(0);
+      await expect(page.locator("img[src=x]")).toHaveCount(0);
+      expect.soft(await page.evaluate(cutOff)).toEqual([]);
+
+      await page.setViewportSize({ width: 1440, height: 900 });
+      for (const colorScheme of ["light", "dark"] as const) {
+        await page.emulateMedia({ colorScheme });
+        const { violations } = await new AxeBuilder({ page }).analyze();
+        const serious = violations.filter(
+          ({ impact }) => impact === "serious" || impact === "critical",
+        );
+        expect
+          .soft(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)))
+          .toEqual([]);
+      }
+    });
+  }
+});
+
+test("a plan is made, approved and applied by keyboard alone", async ({ admin, page }) => {
+  for (const name of ["Plan", "Approve", "Apply"]) {
+    await expect(admin.button(name)).toBeEnabled();
+    await tabTo(page, admin.button(name));
+    await page.keyboard.press("Enter");
+  }
+  await admin.sees(/^Applied \d+ steps/);
+});
+
+test("filters, the theme and the narrow menu", async ({ admin, page }) => {
+  await admin.plans();
+  await admin.sees("This plan changes metadata only");
+  await admin.opens("dev");
+  await admin.main.getByRole("searchbox").fill("50%25 & more");
+  await admin.sees("Nothing matches");
+  await page.getByRole("button", { name: "Theme: system" }).click();
+  await page.getByRole("button", { name: "Theme: light" }).click();
+
+  await page.reload();
+  await expect(admin.main.getByRole("searchbox")).toHaveValue("50%25 & more");
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+  await admin.follows("Clear the filters");
+  await expect(admin.row("Tables", READINGS)).toContainText("Pending");
+  await expect(admin.main.getByRole("searchbox")).toHaveValue("");
+
+  await page.setViewportSize({ width: 390, height: 800 });
+  await page.getByRole("button", { name: "Menu" }).click();
+  await admin.opens("Tasks");
+  await expect(page.getByRole("navigation", { name: "Main" })).toBeHidden();
+});
+
+test("the API reference opens", async ({ admin, page, context }) => {
+  await admin.isOn("dev");
+  const opened = context.waitForEvent("page");
+  await page.getByRole("link", { name: "API reference" }).click();
+  await expect((await opened).getByText("/api/v1/projects", { exact: true }).first()).toBeVisible();
+});
+
+/** Runs in the page. Lists what reaches past the right edge, but for text that ends in an ellipsis. */
+function cutOff(): string[] {
+  const edge = document.documentElement.clientWidth;
+  return [...document.querySelectorAll("body *")]
+    .filter((element) => element.getBoundingClientRect().right > edge + 1)
+    .filter((element) => !element.parentElement?.closest(".clip, .crumbs li, .tabs"))
+    .map((element) => element.outerHTML.slice(0, 120));
+}
+
+async function tabTo(page: Page, target: Locator): Promise<void> {
+  for (let presses = 0; presses < 60; presses++) {
+    if (await target.evaluate((element) => element === document.activeElement)) break;
+    await page.keyboard.press("Tab");
+  }
+  await expect(target).toBeFocused();
+}

@@ -1,0 +1,49 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+export const SPEC = "tables/readings.yml";
+
+/** The team's git repository, which starts as a copy of the sensors example. */
+export class Repository {
+  constructor(readonly path: string) {
+    cpSync(join(import.meta.dirname, "../../examples/sensors"), path, { recursive: true });
+    this.git("init", "--initial-branch", "main");
+    this.commit("Describe the readings table");
+  }
+
+  read(file = SPEC): string {
+    return readFileSync(join(this.path, file), "utf8");
+  }
+
+  write(file: string, text: string, message = `Change ${file}`): void {
+    writeFileSync(join(this.path, file), text);
+    this.commit(message);
+  }
+
+  /** Commits a change to the readings spec. */
+  replace(before: string, after: string, message?: string): void {
+    const edited = this.read().replace(before, () => after);
+    this.write(SPEC, edited, message);
+  }
+
+  /** Commits one more column of the readings table. */
+  addColumn(column: string, message?: string): void {
+    const last = "type: double}\n";
+    this.replace(last, `${last}  - ${column}\n`, message);
+  }
+
+  git(...args: string[]): string {
+    const identity = ["-c", "user.name=Data team", "-c", "user.email=team@example.com"];
+    return execFileSync("git", [...identity, ...args], {
+      cwd: this.path,
+      encoding: "utf8",
+      env: { ...process.env, GIT_CONFIG_GLOBAL: "/dev/null" },
+    });
+  }
+
+  private commit(message: string): void {
+    this.git("add", "--all");
+    this.git("commit", "--message", message);
+  }
+}

@@ -1,0 +1,53 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+
+/** The real binary, on a free port, with a Postgres of its own in its data folder. */
+export class Server {
+  /** Everything that it has printed. */
+  output = "";
+  /** Such as `http://127.0.0.1:41234`. */
+  origin = "";
+  private process?: ChildProcess;
+
+  constructor(
+    private readonly command: "serve" | "demo",
+    private readonly dataDir: string,
+  ) {}
+
+  /** After a stop it comes back at the same address. */
+  async start(): Promise<void> {
+    const listen = this.origin ? new URL(this.origin).host : "127.0.0.1:0";
+    const child = spawn(
+      setting("POLDER_BIN"),
+      [this.command, "--listen", listen, "--data-dir", this.dataDir],
+      { env: { ...process.env, DATABASE_URL: undefined } },
+    );
+    this.process = child;
+    const from = this.output.length;
+    this.origin = await new Promise((resolve, reject) => {
+      for (const stream of [child.stdout, child.stderr]) {
+        stream.on("data", (chunk) => {
+          this.output += chunk;
+          const address = this.output.slice(from).match(/(http:\/\/127\.0\.0\.1:\d+)\S*\s/);
+          if (address?.[1]) resolve(address[1]);
+        });
+      }
+      child.on("error", reject);
+      child.on("exit", () => reject(new Error(`Polder stopped:\n${this.output}`)));
+    });
+  }
+
+  async stop(): Promise<void> {
+    if (this.process?.kill("SIGTERM")) await once(this.process, "exit");
+  }
+
+  get setupLink(): string | undefined {
+    return this.output.match(/http:\S+\/setup#\w+(?=\s)/)?.[0];
+  }
+}
+
+export function setting(name: "POLDER_BIN" | "POLDER_PYTHON"): string {
+  const value = process.env[name];
+  if (!value) throw new Error(`Set ${name}, or run the journeys through \`make test\`.`);
+  return value;
+}
