@@ -42,7 +42,9 @@ impl Files for MemoryFiles {
             let rest = file.strip_prefix(path);
             path.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         };
-        let found: Vec<String> = self.0.keys().filter(is_under).cloned().collect();
+        let from_path = self.0.range(path.to_owned()..).map(|(file, _)| file);
+        let candidates = from_path.take_while(|file| file.starts_with(path));
+        let found: Vec<String> = candidates.filter(is_under).cloned().collect();
         if found.is_empty() { Err(FileError::Missing) } else { Ok(found) }
     }
 }

@@ -10,6 +10,8 @@ pub const MANIFEST_BYTES: usize = 512 * MIB;
 pub const EXPANSION_BYTES: usize = 4 * MIB;
 /// Of YAML collections, of types, and of brackets in SQL.
 pub const NESTING: usize = 64;
+/// Of the name of a column, a field, a parameter or a check.
+pub const NAME_BYTES: usize = 1024;
 pub const SPEC_FILES: usize = 50_000;
 pub const SEED_ROWS: usize = 1000;
 pub const SEED_CELLS: usize = 1_000_000;

@@ -3,6 +3,7 @@
 use crate::{
     Diagnostic, FileError, Files, Position, limits,
     problem::{Problem, Span},
+    yaml::{self, Node},
 };
 
 /// A diagnostic keeps this many characters of its line.
@@ -46,6 +47,10 @@ impl Source {
             Unread::File(error) => unreadable(path, &error).into(),
             Unread::NotUtf8(diagnostic) => diagnostic,
         })
+    }
+
+    pub fn yaml(&self) -> Result<Node, Box<Diagnostic>> {
+        yaml::parse(&self.text).map_err(|problem| self.diagnostic(problem).into())
     }
 
     pub fn diagnostic(&self, problem: Problem) -> Diagnostic {

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use crate::{
     BundleValues, Target,
-    decode::closest,
+    decode::Suggester,
     limits,
     problem::{Problem, Span},
     sql::is_identifier,
@@ -23,6 +23,7 @@ pub(crate) struct Scope<'a> {
     bundle: &'a BundleValues,
     /// The bytes that variables have added to the file so far.
     expansion: Cell<usize>,
+    suggester: Suggester,
 }
 
 pub(crate) fn references(text: &str) -> impl Iterator<Item = Reference<'_>> {
@@ -55,7 +56,7 @@ pub(crate) fn fill<V: AsRef<str>, E>(
 
 impl<'a> Scope<'a> {
     pub fn new(target: &'a Target, bundle: &'a BundleValues) -> Self {
-        Self { target, bundle, expansion: Cell::new(0) }
+        Self { target, bundle, expansion: Cell::new(0), suggester: Suggester::default() }
     }
 
     /// The value of the variable `name`, or a problem at `span`.
@@ -81,12 +82,10 @@ impl<'a> Scope<'a> {
 
     fn undefined(&self, name: &str, span: Span) -> Problem {
         let target = &self.target.name;
-        // A suggestion is a courtesy, and must not cost more with each variable.
-        let known = self.target.variables.keys().chain(self.bundle.keys()).take(200);
-        let help = match closest(name, known.map(String::as_str)) {
-            Some(known) => format!("did you mean `{known}`?"),
-            None => "give it a value under the target's `vars` in the project file".to_owned(),
-        };
-        Problem::error(span, format!("the target `{target}` has no variable `{name}`")).help(help)
+        let problem =
+            Problem::error(span, format!("the target `{target}` has no variable `{name}`"))
+                .help("give it a value under the target's `vars` in the project file");
+        let known = self.target.variables.keys().chain(self.bundle.keys());
+        self.suggester.suggest(problem, name, known.map(String::as_str))
     }
 }

@@ -4,8 +4,9 @@ use std::{collections::HashSet, fmt::Display, str::FromStr};
 
 use super::{Decoder, listed};
 use crate::{
+    Files,
     problem::{Problem, Span},
-    source,
+    source::{self, Source},
     variables::{self, Reference},
     yaml::{Entry, Node, ScalarStyle, Value},
 };
@@ -26,6 +27,10 @@ impl<'a> Item<'a> {
 
     pub fn error(self, message: impl Into<String>) {
         self.decoder.report(Problem::error(self.span(), message));
+    }
+
+    pub fn warn(self, message: impl Into<String>) {
+        self.decoder.report(Problem::warning(self.span(), message));
     }
 
     /// Reports an error at this value, and gives up on it.
@@ -98,6 +103,12 @@ impl<'a> Item<'a> {
         let path = self.non_blank()?;
         source::beside(file, &path)
             .or_else(|| self.reject(format!("`{path}` must be relative to this file")))
+    }
+
+    /// The text of the file at `path`, which this value names.
+    pub fn source(self, files: &dyn Files, path: &str, limit: usize) -> Option<Source> {
+        let source = Source::read(files, path, limit);
+        self.decoder.accept(source.map_err(|unread| unread.at(self.span(), path)))
     }
 
     pub fn boolean(self) -> Option<bool> {

@@ -6,6 +6,7 @@
 mod fields;
 mod item;
 mod shape;
+mod suggest;
 
 use std::{
     cell::{Cell, RefCell},
@@ -15,6 +16,7 @@ use std::{
 pub(crate) use fields::Fields;
 pub(crate) use item::Item;
 pub(crate) use shape::{Form, Key, Shape};
+pub(crate) use suggest::{Suggester, closest};
 
 use crate::{
     Aspect, Severity, limits,
@@ -36,6 +38,7 @@ pub(crate) struct Decoder<'a> {
     /// The first problem that is not shown, and how many there are.
     overflow: Cell<Option<(Span, usize)>>,
     has_failed: Cell<bool>,
+    suggester: Suggester,
 }
 
 impl<'a> Decoder<'a> {
@@ -53,7 +56,8 @@ impl<'a> Decoder<'a> {
 
     pub fn report(&self, mut problem: Problem) {
         self.has_failed.set(self.has_failed.get() || problem.severity == Severity::Error);
-        if self.is_full() {
+        let mut problems = self.problems.borrow_mut();
+        if problems.len() == limits::PROBLEMS_PER_FILE {
             let (first, count) = self.overflow.get().unwrap_or((problem.span, 0));
             self.overflow.set(Some((first, count + 1)));
             return;
@@ -62,9 +66,11 @@ impl<'a> Decoder<'a> {
             let kept = problem.message.floor_char_boundary(MESSAGE_BYTES);
             problem.message = format!("{}…", &problem.message[..kept]);
         }
-        let mut problems = self.problems.borrow_mut();
         // What is wrong under an anchor is met again at each alias.
-        if !problems.contains(&problem) {
+        if !problems
+            .iter()
+            .any(|known| known.span == problem.span && known.message == problem.message)
+        {
             problems.push(problem);
         }
     }
@@ -76,10 +82,7 @@ impl<'a> Decoder<'a> {
         word: &str,
         candidates: impl IntoIterator<Item = &'c str>,
     ) {
-        match (!self.is_full()).then(|| closest(word, candidates)).flatten() {
-            Some(meant) => self.report(problem.help(format!("did you mean `{meant}`?"))),
-            None => self.report(problem),
-        }
+        self.report(self.suggester.suggest(problem, word, candidates));
     }
 
     /// The value, or else `None` with the problem reported.
@@ -98,30 +101,6 @@ impl<'a> Decoder<'a> {
         });
         self.problems.borrow().iter().cloned().chain(rest).collect()
     }
-
-    fn is_full(&self) -> bool {
-        self.problems.borrow().len() == limits::PROBLEMS_PER_FILE
-    }
-}
-
-/// The candidate that `word` is most likely a misspelling of.
-pub(crate) fn closest<'c>(
-    word: &str,
-    candidates: impl IntoIterator<Item = &'c str>,
-) -> Option<&'c str> {
-    // The distance takes quadratic time, and nobody types a longer word by hand.
-    if word.len() > 100 {
-        return None;
-    }
-    let word = word.to_lowercase();
-    let tolerance = (word.len() / 3).max(1);
-    candidates
-        .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(word.len()) <= tolerance)
-        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
-        .filter(|(distance, _)| *distance <= tolerance)
-        .min_by_key(|(distance, _)| *distance)
-        .map(|(_, candidate)| candidate)
 }
 
 /// Words in backticks, with commas between them.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
-use crate::{Files, ObjectName, SchemaName, decode::Item, limits, source::Source};
+use crate::{Files, ObjectName, SchemaName, decode::Item, limits};
 
 #[derive(Deserialize)]
 struct Manifest {
@@ -32,8 +32,7 @@ pub(super) fn relations(
     path: &str,
     place: Item,
 ) -> Option<BTreeSet<ObjectName>> {
-    let source = Source::read(files, path, limits::MANIFEST_BYTES);
-    let source = place.decoder.accept(source.map_err(|unread| unread.at(place.span(), path)))?;
+    let source = place.source(files, path, limits::MANIFEST_BYTES)?;
     let manifest = serde_json::from_str::<Manifest>(&source.text);
     let manifest =
         place.accept(manifest.map_err(|it| format!("{path} is no dbt manifest: {it}")))?;

@@ -8,7 +8,7 @@ use crate::{
     decode::{Decoder, Fields, Item, listed},
     problem::{Problem, Span},
     source::{Source, beside},
-    yaml::{self, Node},
+    yaml::Node,
 };
 
 /// The project file, kept for the keys that depend on the target.
@@ -23,7 +23,7 @@ pub(super) struct ProjectFile {
 
 pub(super) fn read(files: &dyn Files, path: &str) -> Result<Project, Vec<Diagnostic>> {
     let source = Source::open(files, path).map_err(|diagnostic| vec![*diagnostic])?;
-    let tree = yaml::parse(&source.text).map_err(|problem| vec![source.diagnostic(problem)])?;
+    let tree = source.yaml().map_err(|diagnostic| vec![*diagnostic])?;
     let decoder = Decoder::default();
     let Some(fields) = decoder.root(&tree).fields(&keys::PROJECT) else {
         return Err(source.diagnostics(decoder.problems()));
@@ -83,11 +83,13 @@ fn targets(fields: &Fields, bundle: Option<&Bundle>) -> Vec<Target> {
         let Some(fields) = item.fields(&keys::TARGET) else { continue };
         let target = targets.entry(item.key.to_owned()).or_insert_with(|| Target::named(item.key));
         overlay(target, &fields);
-        fields.read("default", |flag| {
-            target.default = flag.boolean()?;
-            let first = if target.default { chosen.replace(item.key)? } else { return None };
-            flag.reject::<()>(format!("`{first}` is already the default target"))
-        });
+        let Some(flag) = fields.get("default") else { continue };
+        target.default = flag.boolean().unwrap_or(false);
+        if target.default
+            && let Some(first) = chosen.replace(item.key)
+        {
+            flag.error(format!("`{first}` is already the default target"));
+        }
     }
     let is_alone = targets.len() == 1;
     for target in targets.values_mut() {

@@ -60,7 +60,8 @@ pub(super) fn circles(readings: &[Reading]) -> Vec<Diagnostic> {
         readings.iter().filter_map(|it| it.subject.as_ref().zip(it.spec.as_ref())).unzip();
     let index: HashMap<&Name, usize> = subjects.iter().map(|it| &it.name).zip(0..).collect();
     let needs = specs.iter().enumerate().map(|(own, spec)| {
-        let needed = dependencies(spec).into_iter().filter_map(|it| index.get(&Name::from(it)).copied());
+        let needed =
+            dependencies(spec).into_iter().filter_map(|it| index.get(&Name::from(it)).copied());
         needed.filter(|&other| other != own).collect()
     });
     let error = |mut circle: Vec<usize>| {

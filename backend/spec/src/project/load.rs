@@ -41,9 +41,9 @@ pub(super) fn load(
     let mut seen = HashSet::new();
     diagnostics.retain(|it| seen.insert((it.path.clone(), it.position, it.message.clone())));
 
-    set.specs = readings.into_iter().filter_map(|reading| reading.spec).collect();
-    let is_valid = !diagnostics.iter().any(Diagnostic::is_error);
-    Loaded { specs: is_valid.then_some(set), diagnostics }
+    let specs: Option<Vec<_>> = readings.into_iter().map(|reading| reading.spec).collect();
+    let specs = specs.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
+    Loaded { specs: specs.map(|specs| SpecSet { specs, ..set }), diagnostics }
 }
 
 /// Adds to `set` what the project file, the bundle and dbt say for its target.

@@ -12,6 +12,7 @@ use crate::{
     Column, DataType, Directives, Expression, Field, FieldPath, Fill, FunctionCall, GovernedColumn,
     Identity,
     decode::{Fields, Item},
+    limits,
     model::fold_case,
     problem::Problem,
     same_name, sql,
@@ -34,7 +35,10 @@ impl Names {
 
     /// Reads a name that must be new.
     pub fn add(&mut self, item: Item) -> Option<String> {
-        let name = item.non_blank();
+        let name = item.non_blank().and_then(|name| match name.len() {
+            ..=limits::NAME_BYTES => Some(name),
+            _ => item.reject(format!("a name holds at most {} bytes", limits::NAME_BYTES)),
+        });
         self.is_complete &= name.is_some();
         self.insert(name.as_deref()?, item);
         name

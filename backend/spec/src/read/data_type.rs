@@ -51,6 +51,9 @@ pub(super) fn read(item: Item, mut place: Place) -> Option<DataType> {
         "array" if form.node.as_mapping().is_none() => {
             inner(form, PathSegment::Element).map(DataType::Array)
         }
+        "array" if keys::LONG_TYPE.names().any(|key| form.node.get(key).is_some()) => {
+            form.reject("a long-form type in an array goes under `element`")
+        }
         "array" => {
             let fields = form.fields(&keys::ARRAY)?;
             fields.read("contains_null", Item::boolean);

@@ -11,8 +11,7 @@ use super::{
     column::{Columns, Names},
 };
 use crate::{
-    DataType, Field, Seed, decode::Item, limits, model::fold_case, problem::Problem,
-    source::Source, yaml::Node,
+    DataType, Field, Seed, decode::Item, limits, model::fold_case, source::Source, yaml::Node,
 };
 
 /// A seed that is not yet checked, with words for where each row was written.
@@ -34,8 +33,7 @@ pub(super) fn read(
         }
         None => {
             let path = item.path_beside(context.path)?;
-            let source = Source::read(context.reader.files, &path, limits::SEED_BYTES);
-            csv(&item.decoder.accept(source.map_err(|unread| unread.at(item.span(), &path)))?)
+            csv(&item.source(context.reader.files, &path, limits::SEED_BYTES)?)
         }
     };
     let Rows { seed, places } = item.accept(rows)?;
@@ -45,21 +43,23 @@ pub(super) fn read(
     for (index, name) in seed.columns.iter().enumerate() {
         let Some(field) = seeded_field(name, names, columns, item) else { continue };
         for (row, place) in seed.rows.iter().zip(&places) {
-            match &row[index] {
-                Some(value) => {
-                    if let Err(wanted) = check(value, &field.data_type) {
-                        item.error(format!("{place}: `{name}` takes {wanted}, and not `{value}`"));
-                    }
-                }
-                None if field.nullable => {}
-                None => {
-                    let message = format!("{place}: `{name}` is NOT NULL, and has no value");
-                    item.decoder.report(Problem::warning(item.span(), message));
-                }
-            }
+            check_cell(row[index].as_deref(), field, place, item);
         }
     }
     Some(seed)
+}
+
+fn check_cell(cell: Option<&str>, field: &Field, place: &str, seed: Item) {
+    let name = &field.name;
+    match cell.map(|value| (value, check(value, &field.data_type))) {
+        Some((value, Err(wanted))) => {
+            seed.error(format!("{place}: `{name}` takes {wanted}, and not `{value}`"));
+        }
+        None if !field.nullable => {
+            seed.warn(format!("{place}: `{name}` is NOT NULL, and has no value"))
+        }
+        _ => {}
+    }
 }
 
 fn seeded_field<'c>(
@@ -80,11 +80,9 @@ fn seeded_field<'c>(
 }
 
 fn inline(rows: &[Node]) -> Result<Rows, String> {
-    if rows.len() > limits::SEED_ROWS {
-        return Err(too_many_rows());
-    }
     let columns: IndexSet<&String> =
         rows.iter().flat_map(Node::entries).map(|it| &it.key).collect();
+    check_size(rows.len(), rows.len() * columns.len())?;
     let places: Vec<String> = (1..=rows.len()).map(|number| format!("row {number}")).collect();
     let cells = |(row, place): (&Node, &String)| {
         let mapping = row.as_mapping().ok_or_else(|| format!("{place} is not a mapping"))?;
@@ -100,9 +98,7 @@ fn inline(rows: &[Node]) -> Result<Rows, String> {
         }
         Ok(cells)
     };
-    if rows.len() * columns.len() > limits::SEED_CELLS {
-        return Err(format!("a seed holds at most {} values", limits::SEED_CELLS));
-    }
+
     let rows = rows.iter().zip(&places).map(cells).collect::<Result<_, _>>()?;
     Ok(Rows { seed: Seed { columns: columns.into_iter().cloned().collect(), rows }, places })
 }
@@ -113,7 +109,7 @@ fn csv(source: &Source) -> Result<Rows, String> {
     let (_, header) = records.next().ok_or_else(|| format!("{path} is empty"))?;
     let columns: Vec<String> = header.iter().map(|name| name.trim().to_owned()).collect();
     if let [only] = columns.as_slice()
-        && let Some(separator) = only.matches([';', '\t', '|']).next()
+        && let Some(separator) = only.chars().find(|c| [';', '\t', '|'].contains(c))
     {
         return Err(format!("{path} has {separator:?} between its columns; save it with commas"));
     }
@@ -157,18 +153,20 @@ fn csv_records(source: &Source) -> Result<Vec<(String, csv::StringRecord)>, Stri
         cells += record.len();
         if record.as_slice().ends_with(END) {
             return Err(format!("{place} opens a quote that is never closed"));
-        } else if records.len() > limits::SEED_ROWS {
-            return Err(too_many_rows());
-        } else if cells > limits::SEED_CELLS {
-            return Err(format!("a seed holds at most {} values", limits::SEED_CELLS));
         }
+        // The header is in `records` and this row is not, so their number is that of the rows.
+        check_size(records.len(), cells)?;
         records.push((place, record));
     }
     Ok(records)
 }
 
-fn too_many_rows() -> String {
-    format!("a seed holds at most {} rows", limits::SEED_ROWS)
+fn check_size(rows: usize, cells: usize) -> Result<(), String> {
+    use limits::{SEED_CELLS, SEED_ROWS};
+    if rows > SEED_ROWS || cells > SEED_CELLS {
+        return Err(format!("a seed holds at most {SEED_ROWS} rows and {SEED_CELLS} values"));
+    }
+    Ok(())
 }
 
 /// Whether `value` can be written as a literal of `data_type`, or else what can.

@@ -162,8 +162,7 @@ fn clustering(item: Item, names: &Names) -> Option<Clustering> {
     }
     let columns = names.distinct_list(item)?;
     if columns.len() > CLUSTERING_COLUMNS {
-        let message = format!("Databricks clusters by at most {CLUSTERING_COLUMNS} columns");
-        item.decoder.report(Problem::warning(item.span(), message));
+        item.warn(format!("Databricks clusters by at most {CLUSTERING_COLUMNS} columns"));
     }
     Some(if columns.is_empty() { Clustering::None } else { Clustering::Columns(columns) })
 }

@@ -92,6 +92,8 @@ fn scan(text: &str) -> Option<(TokenKind, Option<usize>)> {
     let first = text.chars().next()?;
     Some(match text.as_bytes() {
         [b'-', b'-', ..] => (TokenKind::Comment, Some(line_comment(text))),
+        // A hint is made of tokens, and a string in it may hold `*/`.
+        [b'/', b'*', b'+', ..] => (TokenKind::Symbol, Some(3)),
         [b'/', b'*', ..] => (TokenKind::Comment, block_comment(text.as_bytes())),
         [b'r' | b'R', quote @ (b'\'' | b'"'), rest @ ..] => {
             (TokenKind::String, rest.iter().position(|byte| byte == quote).map(|end| end + 3))
@@ -128,7 +130,7 @@ fn block_comment(text: &[u8]) -> Option<usize> {
     let (mut depth, mut at) = (1, 2);
     while depth > 0 {
         (depth, at) = match text.get(at..at + 2)? {
-            b"/*" => (depth + 1, at + 2),
+            b"/*" if text.get(at + 2) != Some(&b'+') => (depth + 1, at + 2),
             b"*/" => (depth - 1, at + 2),
             _ => (depth, at + 1),
         };

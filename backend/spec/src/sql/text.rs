@@ -5,6 +5,22 @@ use std::collections::BTreeSet;
 use super::{Token, TokenKind, meaning, tokens};
 use crate::{Expression, ObjectName, SchemaName, SqlText, limits};
 
+/// What would start another part of a query or of a column's definition.
+const CLAUSES: [&str; 12] = [
+    ",",
+    "select",
+    "from",
+    "where",
+    "union",
+    "except",
+    "intersect",
+    "comment",
+    "constraint",
+    "generated",
+    "mask",
+    "references",
+];
+
 /// Checks that `text` can stand where a statement takes an expression, and is nothing more.
 pub(crate) fn expression(text: &str) -> Result<Expression, String> {
     let code: Vec<Token> = code(text).collect();
@@ -17,8 +33,8 @@ pub(crate) fn expression(text: &str) -> Result<Expression, String> {
         return Err(format!("the expression has over {limit} names, operators and brackets"));
     }
     // SQL that the parser does not know is let through, unless it plainly goes on past its end.
-    let clauses = [",", "select", "from", "where", "union", "except", "intersect"];
-    let clause = outermost.iter().find(|token| clauses.iter().any(|clause| token.is(clause)));
+
+    let clause = outermost.iter().find(|token| CLAUSES.iter().any(|clause| token.is(clause)));
     match clause {
         Some(token) if !meaning::parses(text) => {
             Err(format!("this must be one expression, and `{}` starts something else", token.text))
@@ -73,8 +89,12 @@ pub(super) fn code(text: &str) -> impl Iterator<Item = Token<'_>> {
 pub(super) fn outermost<'a>(code: &[Token<'a>]) -> Result<Vec<Token<'a>>, String> {
     let mut awaited = Vec::new();
     let mut outermost = Vec::new();
-    for token in code {
+    for (index, token) in code.iter().enumerate() {
         match (token.kind, token.text) {
+            // `$$` opens a string in some places and versions, and not in others.
+            (TokenKind::Symbol, "$") if !code.get(index + 1).is_some_and(|next| next.is("{")) => {
+                return Err("a `$` outside quotes is not supported".into());
+            }
             (TokenKind::Unclosed, _) => return Err("a quote or a comment is never closed".into()),
             (TokenKind::Symbol, ";") => return Err("a `;` would start another statement".into()),
             (TokenKind::Symbol, "(" | "[") if awaited.len() == limits::NESTING => {

@@ -1,10 +1,9 @@
 //! The short form of types.
 
 use polder_spec::{DataType, Field};
-use proptest::{
-    prelude::*,
-    test_runner::{Config, RngSeed},
-};
+use proptest::prelude::*;
+
+use crate::support::seeded;
 
 #[test]
 fn spellings_read_as_one_type() {
@@ -105,7 +104,7 @@ fn any_type() -> impl Strategy<Value = DataType> {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn a_type_prints_and_parses_back(data_type in any_type()) {

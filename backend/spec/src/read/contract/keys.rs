@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{is_set, left_out, physical_name, required};
+use super::{is_set, physical_name, required};
 use crate::{
     Check, Column, Constraint, DataType, Expression, Field, ForeignKey, ObjectName, PrimaryKey,
     Seed, decode::Item, model::fold_case, read::seed::numeral, sql,
@@ -65,7 +65,7 @@ impl<'a> Described<'a> {
             if key.is_none() {
                 let message = "this relationship is left out: it is no foreign key from this \
                                table's columns to a table of the same schema";
-                left_out(relationship, message);
+                relationship.warn(message);
             }
             key
         };
@@ -100,33 +100,24 @@ impl<'a> Described<'a> {
 
     /// Every top-level property of the contract, by each folded reference that leads to it.
     fn ends(&self) -> HashMap<String, End> {
-        let text = |element: Item<'a>, key| element.get(key).and_then(|item| item.node.as_str());
         let mut ends = HashMap::new();
         for &object in self.objects {
-            let table = match physical_name(object).map(|name| self.name.schema().join(name)) {
-                _ if std::ptr::eq(object.node, self.object.node) => self.name.clone(),
-                Some(Ok(table)) => table,
-                _ => continue,
-            };
+            let Some(table) = self.table_of(object) else { continue };
             for property in object.get("properties").and_then(Item::list).unwrap_or_default() {
                 let Some(column) = physical_name(property) else { continue };
-                let by_name = [text(object, "name"), physical_name(object)]
-                    .into_iter()
-                    .flatten()
-                    .flat_map(|object| {
-                        [text(property, "name"), Some(column)]
-                            .into_iter()
-                            .flatten()
-                            .map(move |it| format!("{object}.{it}"))
-                    });
-                let by_id = text(object, "id").zip(text(property, "id"));
-                let by_id = by_id.map(|(object, it)| format!("schema/{object}/properties/{it}"));
-                let end =
-                    |reference: String| (fold_case(&reference), (table.clone(), column.into()));
-                ends.extend(by_name.chain(by_id).map(end));
+                for reference in references_to(object, property) {
+                    ends.insert(fold_case(&reference), (table.clone(), column.to_owned()));
+                }
             }
         }
         ends
+    }
+
+    fn table_of(&self, object: Item) -> Option<ObjectName> {
+        if object.span() == self.object.span() {
+            return Some(self.name.clone());
+        }
+        self.name.schema().join(physical_name(object)?).ok()
     }
 
     /// Reads `object.property` as a table beside this one.
@@ -136,6 +127,19 @@ impl<'a> Described<'a> {
             !reference.contains(['/', '#']) && !column.is_empty() && !column.contains('.');
         is_plain.then_some((self.name.schema().join(table).ok()?, column.to_owned()))
     }
+}
+
+/// The ways in which a relationship can name `property`.
+fn references_to<'a>(object: Item<'a>, property: Item<'a>) -> Vec<String> {
+    let text = |element: Item<'a>, key| element.get(key)?.node.as_str();
+    let names =
+        |element| [text(element, "name"), text(element, "physicalName")].into_iter().flatten();
+    let by_name = names(object)
+        .flat_map(|table| names(property).map(move |column| format!("{table}.{column}")));
+    let ids = text(object, "id").zip(text(property, "id"));
+    by_name
+        .chain(ids.map(|(table, column)| format!("schema/{table}/properties/{column}")))
+        .collect()
 }
 
 /// The table and columns of one reference, or of a list of them that lead to one table.

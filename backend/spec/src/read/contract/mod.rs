@@ -60,8 +60,7 @@ fn open(from: Item, context: &Context) -> Option<Rc<Document>> {
     let path = from.path_beside(context.path)?;
     let mut cache = context.reader.contracts.0.borrow_mut();
     if !cache.contains_key(&path) {
-        let source = Source::read(context.reader.files, &path, limits::FILE_BYTES);
-        let source = from.decoder.accept(source.map_err(|unread| unread.at(from.span(), &path)))?;
+        let source = from.source(context.reader.files, &path, limits::FILE_BYTES)?;
         cache.insert(path.clone(), Rc::new(Document { tree: yaml::parse(&source.text), source }));
     }
     cache.get(&path).cloned()
@@ -128,10 +127,7 @@ fn grants(contract: Item, rules: &SpecSet) -> Grants {
         return grants;
     };
     let Some(principals) = &rules.contract_roles else {
-        left_out(
-            roles,
-            "the roles grant nothing, because the project file has no `contract_roles`",
-        );
+        roles.warn("the roles grant nothing, because the project file has no `contract_roles`");
         return grants;
     };
     let granted = roles.each(|item| {
@@ -181,8 +177,4 @@ fn is_set(element: Item, flag: &str) -> bool {
 
 fn required<'a>(mapping: Item<'a>, key: &str) -> Option<Item<'a>> {
     mapping.get(key).or_else(|| mapping.reject(format!("the key `{key}` is missing")))
-}
-
-fn left_out(item: Item, message: impl Into<String>) {
-    item.decoder.report(Problem::warning(item.span(), message));
 }

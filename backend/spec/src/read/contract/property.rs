@@ -1,6 +1,6 @@
 //! Turns a contract's properties into columns and fields.
 
-use super::{description, is_set, left_out, required, tags};
+use super::{description, is_set, required, tags};
 use crate::{
     Column, DataType, Field, SpecSet,
     decode::Item,
@@ -26,7 +26,7 @@ fn field(property: Item, siblings: &mut Names, level: Level, rules: &SpecSet) ->
     let is_key = level == Level::Column && is_set(property, "primaryKey");
     let mut nullable = !is_key && !is_set(property, "required");
     if level == Level::InCollection && !nullable {
-        left_out(property, "`required` is left out: Delta cannot enforce it in an array or a map");
+        property.warn("`required` is left out: Delta cannot enforce it in an array or a map");
         nullable = true;
     }
     if level != Level::Column {
@@ -41,7 +41,7 @@ fn report_column_keys(nested: Item) {
         |item: &Item| item.node.as_str().map_or(!item.node.items().is_empty(), |it| it != "false");
     for key in ["enum", "tags", "classification", "relationships", "primaryKey", "partitioned"] {
         if let Some(item) = nested.get(key).filter(is_stated) {
-            left_out(item, format!("`{key}` is left out: only a top-level column can have it"));
+            item.warn(format!("`{key}` is left out: only a top-level column can have it"));
         }
     }
 }
