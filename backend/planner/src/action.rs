@@ -166,7 +166,17 @@ pub enum Action {
 }
 
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumIter,
 )]
 #[serde(rename_all = "snake_case")]
 pub enum Feature {
@@ -212,12 +222,29 @@ pub enum Value {
     /// One entry for each field of the new struct. A NULL struct stays NULL.
     Struct(Vec<FieldValue>),
     Array(Box<Value>),
+    /// Only widens, so that no two keys become one, and only in an [`Action::Rewrite`].
+    Map {
+        key: Box<Value>,
+        value: Box<Value>,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FieldValue {
     pub source: Option<String>,
     pub value: Value,
+}
+
+impl Action {
+    /// The column or field that it renames, drops or widens.
+    pub(crate) fn reshaped(&self) -> Option<&FieldPath> {
+        match self {
+            Self::RenameField { path, .. }
+            | Self::DropField { path }
+            | Self::Widen { path, .. } => Some(path),
+            _ => None,
+        }
+    }
 }
 
 impl Feature {

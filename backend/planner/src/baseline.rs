@@ -2,14 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use polder_spec::{Constraint, FieldPath, Name, SpecSet};
+use polder_spec::{FieldPath, Name, SpecSet};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Action, Difference, LiveState, Subject,
-    diff::{Change, Diff, Need, Rules},
+    diff::{Change, Diff, Rules},
     facts::{Facts, KEY_NAME},
-    moves::columns_read,
 };
 
 /// Which side moved since an object and its spec last agreed.
@@ -118,30 +117,24 @@ impl<'a> Sides<'a> {
         } else {
             before.map(|before| before.agreed.clone()).unwrap_or_default()
         };
-        let mut baseline = Baseline { agreed, origins: BTreeMap::new() };
-        let mut reshaped = HashSet::new();
-        // Columns come before the checks on them.
-        for change in &self.diff.changes {
-            let key = change.subject.key();
-            if baseline.origins.contains_key(&key) {
-                continue;
-            }
-            let agreed = baseline.agreed.get(&key).map(String::as_str);
-            let origin = self.origin(change, agreed, &reshaped);
-            if let (Subject::Field(path), Origin::Pending) = (&change.subject, origin) {
-                reshaped.insert(path.column.clone());
-            }
-            baseline.origins.insert(key, origin);
-        }
-        baseline
+        let origin = |subject: &&Subject| {
+            let key = subject.key();
+            let origin = self.origin(subject, agreed.get(&key).map(String::as_str));
+            (key, origin)
+        };
+        Baseline { origins: self.differing.iter().map(origin).collect(), agreed }
     }
 
     fn agreed(&self, before: Option<&Baseline>) -> BTreeMap<String, String> {
         let subjects = self.live.subjects().chain(self.declared.subjects());
         let subjects: BTreeSet<_> = subjects.chain(self.differing.iter().copied()).collect();
+        let in_the_way: HashSet<_> =
+            self.diff.checks_in_the_way().iter().map(Subject::from).collect();
         let entry = |subject: &Subject| {
             let key = subject.key();
             let text = match before {
+                // An apply will drop it to make room, and may stop before it is back.
+                _ if in_the_way.contains(subject) && !self.differing.contains(subject) => None,
                 _ if !self.is_disputed(subject) => self.live.canonical(subject),
                 Some(before) => before.agreed.get(&key).map(String::as_str),
                 // With no past to go by, the spec is taken to be what the object once was.
@@ -162,24 +155,20 @@ impl<'a> Sides<'a> {
             && (self.differing.contains(subject) || lies_in(&self.one_sided))
     }
 
-    fn origin(&self, change: &Change, agreed: Option<&str>, reshaped: &HashSet<String>) -> Origin {
-        let subject = &change.subject;
+    fn origin(&self, subject: &Subject, agreed: Option<&str>) -> Origin {
         let (declared, live) = (self.declared.canonical(subject), self.live.canonical(subject));
-        match (subject, &change.need) {
-            (Subject::Marker | Subject::Seed, _) => return Origin::Pending,
-            (Subject::Grant(_), _) => return grant_origin(agreed, declared, live),
-            (_, Need::Action(Action::AddConstraint { constraint })) if agreed.is_some() => {
-                // An apply drops a constraint in order to replace it, or to reshape its column,
-                // and may have stopped before the step that brings it back.
-                let made_room = matches!(constraint, Constraint::Check(check)
-                    if columns_read(&check.expression).iter().any(|name| reshaped.contains(name)));
-                if made_room || !agrees(subject, agreed, declared) {
-                    return Origin::Pending;
-                }
+        let spec_moved = !agrees(subject, agreed, declared);
+        match subject {
+            Subject::Marker | Subject::Seed => Origin::Pending,
+            Subject::Grant(_) => grant_origin(agreed, declared, live),
+            // An apply may have stopped between dropping the old constraint and adding the new.
+            Subject::PrimaryKey | Subject::Check(_) | Subject::ForeignKey(_)
+                if live.is_none() && spec_moved =>
+            {
+                Origin::Pending
             }
-            _ => {}
+            _ => three_way(agreed != live, spec_moved),
         }
-        three_way(agreed != live, !agrees(subject, agreed, declared))
     }
 }
 

@@ -57,7 +57,7 @@ impl Facts {
         let mut facts = Self::of(&diff.wanted);
         facts.exact(Subject::Marker, "set");
         if let Some(seed) = &diff.spec.directives.seed {
-            facts.exact(Subject::Seed, seed_digest(seed));
+            facts.seed(&seed_digest(seed));
         }
         facts
     }
@@ -103,10 +103,14 @@ impl Facts {
         for (key, value) in properties {
             match key.as_str() {
                 property::MARKER => {}
-                property::SEED_DIGEST => self.exact(Subject::Seed, value),
+                property::SEED_DIGEST => self.seed(value),
                 _ => self.exact(Subject::Property(key.clone()), value),
             }
         }
+    }
+
+    fn seed(&mut self, digest: &str) {
+        self.add(Subject::Seed, format!("rows with the digest {digest}"), digest.to_owned());
     }
 
     fn table(&mut self, table: &Table) {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use itertools::Itertools;
-use polder_spec::{Kind, Object};
+use polder_spec::{Kind, Name, Object, ObjectName};
 
 use crate::diff::Diff;
 
@@ -22,13 +22,16 @@ pub fn in_order(mut diffs: Vec<Diff>) -> Vec<Diff> {
 
 /// For each object, the positions of those that it names.
 fn dependencies(diffs: &[Diff]) -> Vec<BTreeSet<usize>> {
-    let positions: HashMap<String, usize> = (diffs.iter().zip(0..))
+    let positions: HashMap<Name, usize> = (diffs.iter().zip(0..))
         .filter(|(diff, _)| matches!(diff.spec.kind(), Kind::Function | Kind::Table | Kind::View))
-        .map(|(diff, at)| (diff.spec.name().to_string(), at))
+        .map(|(diff, at)| (diff.spec.name(), at))
         .collect();
     let of = |(own, diff): (usize, &Diff)| {
         let named = names_in(&diff.wanted).into_iter();
-        named.filter_map(|name| positions.get(&name).copied()).filter(|at| *at != own).collect()
+        named
+            .filter_map(|name| positions.get(&name.into()).copied())
+            .filter(|at| *at != own)
+            .collect()
     };
     diffs.iter().enumerate().map(of).collect()
 }
@@ -56,25 +59,14 @@ fn rounds(dependencies: &[BTreeSet<usize>]) -> Vec<usize> {
     rounds
 }
 
-fn names_in(object: &Object) -> Vec<String> {
+fn names_in(object: &Object) -> BTreeSet<ObjectName> {
     match object {
         Object::Table(table) => {
             let masks = table.columns.iter().flat_map(|column| &column.mask);
-            masks.chain(&table.row_filter).map(|call| call.function.to_string()).collect()
+            masks.chain(&table.row_filter).map(|call| call.function.clone()).collect()
         }
-        Object::View(view) => three_part_names(&view.query.0),
-        Object::Function(function) => three_part_names(&function.body.0),
-        Object::Schema(_) | Object::Volume(_) => Vec::new(),
+        Object::View(view) => view.query.names(),
+        Object::Function(function) => function.body.names(),
+        Object::Schema(_) | Object::Volume(_) => BTreeSet::new(),
     }
-}
-
-/// Everything in `sql` that could be a full name. A string may hold one too, for `IDENTIFIER`.
-fn three_part_names(sql: &str) -> Vec<String> {
-    let sql = sql.replace('`', "").to_lowercase();
-    // A hyphen is either a part of a name or a minus.
-    let chains = ["._", "._-"].into_iter().flat_map(|within| {
-        sql.split(move |it: char| !it.is_alphanumeric() && !within.contains(it))
-    });
-    let names = chains.flat_map(|chain| chain.split('.').tuple_windows());
-    names.map(|(catalog, schema, name)| format!("{catalog}.{schema}.{name}")).collect()
 }

@@ -47,7 +47,7 @@ pub fn plan_restore(target: &str, restorations: &[Restoration]) -> Plan {
 fn step(object: Name, restoration: &Restoration) -> Step {
     let Restoration { now, version, then, later_writes, .. } = restoration;
     let action = Action::Restore { version: *version, from_version: now.version.unwrap_or(0) };
-    let unversioned = now.version.is_none().then(|| "Its version could not be read.".to_owned());
+    let unversioned = now.version.is_none().then(|| "its version could not be read".to_owned());
     Step {
         summary: summary(&action, Kind::Table),
         cost: cost(later_writes),

@@ -47,8 +47,14 @@ pub fn convert(
         }
         (Arrow::Map(..), DataType::Map { key, value }, Some(nested)) => {
             let [keys, values] = [PathSegment::Key, PathSegment::Value].map(|it| path.join(it));
-            let keys = convert(&nested.children[0], key, matching, &keys, tally)?;
-            let values = convert(&nested.children[1], value, matching, &values, tally)?;
+            let [by_key, by_value] = match matching {
+                Matching::Planned(Value::Map { key, value }) => {
+                    [Matching::Planned(key), Matching::Planned(value)]
+                }
+                other => [other; 2],
+            };
+            let keys = convert(&nested.children[0], key, by_key, &keys, tally)?;
+            let values = convert(&nested.children[1], value, by_value, &values, tally)?;
             (nested, vec![keys, values])
         }
         (Arrow::List(_) | Arrow::LargeList(_), DataType::Array(element), Some(nested)) => {

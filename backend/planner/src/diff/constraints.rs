@@ -8,7 +8,7 @@ use super::{Diff, Differ, actions};
 use crate::{
     Action, Subject,
     fields::{fold, same_names},
-    moves::{Moves, rename_table},
+    moves::{Moves, columns_read, rename_table},
 };
 
 /// Whether the live constraint is all that the wanted one asks for.
@@ -34,6 +34,17 @@ pub fn satisfies(live: &Constraint, wanted: &Constraint) -> bool {
 }
 
 impl Diff<'_> {
+    /// The live checks that must go before their columns can be retyped, renamed or dropped.
+    pub fn checks_in_the_way(&self) -> Vec<Constraint> {
+        let reshaped = self.reshaped_columns();
+        let live =
+            self.live.and_then(|live| live.shape.as_table()).filter(|_| !reshaped.is_empty());
+        (live.into_iter().flat_map(Table::checks))
+            .filter(|check| columns_read(&check.expression).iter().any(|it| reshaped.contains(it)))
+            .map(|check| Constraint::Check(check.clone()))
+            .collect()
+    }
+
     /// The live constraints that the spec says nothing about, as they will be once its columns are
     /// renamed and dropped.
     pub fn undeclared_constraints(&self) -> Vec<Constraint> {

@@ -6,7 +6,7 @@ mod governance;
 mod table;
 mod wanted;
 
-use std::{borrow::Cow, fmt::Display};
+use std::{borrow::Cow, collections::BTreeSet, fmt::Display};
 
 use polder_spec::{
     Aspect, DataType, Declaration, Directives, Field, FieldPath, Function, FunctionCall, Kind,
@@ -105,6 +105,16 @@ impl<'a> Diff<'a> {
             Action::RenameTable { from } => Some(from),
             _ => None,
         })
+    }
+
+    /// The folded names of the columns that are retyped, renamed or dropped, or have a field that is.
+    pub fn reshaped_columns(&self) -> BTreeSet<String> {
+        let paths = self.changes.iter().filter_map(|change| match &change.need {
+            Need::Conversion(path) => Some(path),
+            Need::Action(action) => action.reshaped(),
+            _ => None,
+        });
+        paths.map(|path| fold(&path.column)).collect()
     }
 
     /// The live object with the spec's renames made, if it asks for any.

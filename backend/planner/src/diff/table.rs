@@ -33,14 +33,14 @@ impl Differ<'_> {
         self.columns(wanted, live);
         let moves = Moves::of(actions(&self.changes));
         let partitions = moves.remaining(&live.partitioned_by);
-        let is_repartitioned = match wanted_partitions(wanted, self.directives.states_partitioning)
-        {
-            Some(wanted) => !same_names(wanted, &partitions),
-            None => false,
-        };
+        let is_repartitioned = wanted_partitions(wanted, self.directives.states_partitioning)
+            .is_some_and(|wanted| !same_names(wanted, &partitions));
         // Delta cannot drop a partition column in place.
         if is_repartitioned || partitions.len() < live.partitioned_by.len() {
             self.need(Subject::Partitioning, Need::Repartition);
+        }
+        for lost in live.constraints.iter().filter(|it| moves.constraint(it).is_none()) {
+            self.notes.push(format!("The live {} goes with its column.", Subject::from(lost)));
         }
         self.primary_key(wanted, live);
         self.checks(wanted, live);

@@ -36,6 +36,7 @@ fn governed_table(governed: &GovernedTable, live: Option<&Table>) -> Table {
     let columns = live.iter().flat_map(|live| &live.columns).map(ungoverned).collect();
     let mut table = Table {
         cluster_by: live.map(|live| live.cluster_by.clone()).unwrap_or_default(),
+        partitioned_by: live.map(|live| live.partitioned_by.clone()).unwrap_or_default(),
         row_filter: governed.row_filter.clone(),
         governance: governed.governance.clone(),
         ..Table::new(governed.name.clone(), columns)

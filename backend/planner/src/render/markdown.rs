@@ -37,11 +37,15 @@ fn step_blocks(number: usize, step: &Step) -> Vec<String> {
     blocks
 }
 
-/// For text that does not start a line. A word joiner keeps a forge from making a mention or a link.
+/// For text that does not start a line.
 fn escape(text: &str) -> String {
+    let text = format!(" {} ", visible(text));
     let mut escaped = String::new();
-    for character in visible(text).replace("://", "\u{2060}://").chars() {
+    for (before, character, after) in text.chars().tuple_windows() {
+        let is_in_word = before.is_ascii_alphanumeric() && after.is_ascii_alphanumeric();
         match character {
+            '_' | '@' if is_in_word => escaped.push(character),
+            // A backslash would not keep a forge from notifying someone. A word joiner does.
             '@' => escaped.push_str("@\u{2060}"),
             '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '|' | '~' | '$' | '#' => {
                 escaped.extend(['\\', character]);

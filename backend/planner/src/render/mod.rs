@@ -15,7 +15,7 @@ pub use html::html;
 pub use markdown::markdown;
 pub use text::text;
 
-use crate::{Difference, Plan, Remark, Risk, Step};
+use crate::{Difference, Plan, Remark, Risk, Step, Subject};
 
 /// What every format shows, in the order in which it shows it.
 struct Report<'a> {
@@ -124,7 +124,10 @@ impl From<&Difference> for Line {
             (Some(live), None) => ('-', live.clone()),
         };
         let change = change.lines().map(str::trim).join(" ");
-        Self { sign, text: format!("{}: {change}", difference.subject) }
+        match &difference.subject {
+            Subject::Existence => Self { sign, text: change },
+            subject => Self { sign, text: format!("{subject}: {change}") },
+        }
     }
 }
 

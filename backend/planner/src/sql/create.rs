@@ -95,7 +95,7 @@ fn definition(object: &Object) -> String {
             ])
         }
         Object::View(view) => {
-            let query = format!("AS\n{}", quote::query(&view.query));
+            let query = format!("AS\n{}", view.query.statement());
             lines([Some(name), comment, properties(&view.properties), Some(query)])
         }
         Object::Function(function) => {
@@ -110,7 +110,7 @@ fn definition(object: &Object) -> String {
                 Some(format!("{name}({})", parameters.join(", "))),
                 Some(format!("RETURNS {}", quote::data_type(&function.returns))),
                 comment,
-                Some(format!("RETURN {}", quote::query(&function.body))),
+                Some(format!("RETURN {}", function.body.statement())),
             ])
         }
         Object::Schema(_) | Object::Volume(_) => [name].into_iter().chain(comment).join(" "),

@@ -1,7 +1,7 @@
 //! The only place where users' text becomes SQL.
 
 use itertools::Itertools;
-use polder_spec::{DataType, Expression, Field, FieldPath, Name, ObjectName, Seed, SqlText};
+use polder_spec::{DataType, Expression, Field, FieldPath, Name, ObjectName, Seed};
 
 pub fn identifier(name: &str) -> String {
     format!("`{}`", name.replace('`', "``"))
@@ -41,10 +41,6 @@ pub fn expression(Expression(text): &Expression) -> String {
     let text = text.trim();
     let may_end_in_comment = text.lines().last().is_some_and(|line| line.contains("--"));
     format!("{text}{}", if may_end_in_comment { "\n" } else { "" })
-}
-
-pub fn query(SqlText(text): &SqlText) -> &str {
-    text.trim().trim_end_matches(';').trim_end()
 }
 
 pub fn data_type(data_type: &DataType) -> String {

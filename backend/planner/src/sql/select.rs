@@ -70,7 +70,20 @@ fn convert(source: &str, value: &Value, to: &DataType) -> String {
             let built = format!("named_struct({})", arguments.join(", "));
             format!("CASE WHEN {source} IS NULL THEN NULL ELSE {built} END")
         }
-        (Value::Cast | Value::Array(_) | Value::Struct(_), _) => cast(source, to),
+        (Value::Map { key, value }, DataType::Map { key: key_type, value: value_type }) => {
+            let parts =
+                [("keys", "dp_key", key, key_type), ("values", "dp_value", value, value_type)];
+            let changed = parts.into_iter().filter(|(_, _, value, _)| ***value != Value::Keep);
+            changed.fold(source.to_owned(), |map, (part, item, value, to)| {
+                format!(
+                    "transform_{part}({map}, (dp_key, dp_value) -> {})",
+                    convert(item, value, to)
+                )
+            })
+        }
+        (Value::Cast | Value::Array(_) | Value::Map { .. } | Value::Struct(_), _) => {
+            cast(source, to)
+        }
     }
 }
 

@@ -66,6 +66,8 @@ pub fn ordered<'a>(live: &Table, changes: &'a [Change]) -> Vec<&'a Action> {
     });
 
     let stage = |change: &Change, action: &Action| match (&change.subject, action) {
+        // The old check could refuse the new rows, and the new one the old rows.
+        (Subject::Check(_), Action::DropConstraint { .. }) if seeded.is_some() => Stage::Room,
         (Subject::Seed, _) if seed_waits => Stage::Waiting,
         (Subject::Clustering, _) if clustering_waits && drops_a_key => Stage::Reclustering,
         (Subject::Clustering, _) if clustering_waits => Stage::Waiting,
@@ -86,6 +88,7 @@ pub fn ordered<'a>(live: &Table, changes: &'a [Change]) -> Vec<&'a Action> {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
+    Room,
     First,
     /// Delta will not drop a clustering key.
     Reclustering,

@@ -2,15 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use polder_spec::{Constraint, FieldPath, Fill, Table};
+use polder_spec::{Fill, Table};
 
 use super::{Script, TableDiff};
-use crate::{
-    Action, Subject,
-    diff::{Change, Need},
-    fields::fold,
-    moves::columns_read,
-};
+use crate::{Action, Subject, fields::fold, moves::columns_read};
 
 /// The checks that must go before their columns can be retyped, renamed or dropped.
 pub struct Room(HashSet<Subject>);
@@ -19,16 +14,10 @@ impl Room {
     /// Renames the table, and drops the checks that are in the way.
     pub fn make(script: &mut Script, table: &TableDiff) -> Self {
         script.extend(table.diff.renamed_from().cloned().map(|from| Action::RenameTable { from }));
-        let reshaped = reshaped_columns(&table.diff.changes);
-        let mut dropped = HashSet::new();
-        for check in table.live.checks().filter(|_| !reshaped.is_empty()) {
-            if columns_read(&check.expression).iter().any(|column| reshaped.contains(column)) {
-                let constraint = Constraint::Check(check.clone());
-                dropped.insert(Subject::from(&constraint));
-                script.push(Action::DropConstraint { constraint });
-            }
-        }
-        Self(dropped)
+        let checks = table.diff.checks_in_the_way();
+        let room = Self(checks.iter().map(Subject::from).collect());
+        script.extend(checks.into_iter().map(|constraint| Action::DropConstraint { constraint }));
+        room
     }
 
     /// Adds the checks that were dropped only to make room.
@@ -49,25 +38,6 @@ impl Room {
     pub fn settles(&self, action: &Action) -> bool {
         matches!(action, Action::DropConstraint { constraint }
             if self.0.contains(&Subject::from(constraint)))
-    }
-}
-
-/// The folded names of the columns that are retyped, renamed or dropped, or have a field that is.
-pub fn reshaped_columns(changes: &[Change]) -> HashSet<String> {
-    let paths = changes.iter().filter_map(|change| match &change.need {
-        Need::Conversion(path) => Some(path),
-        Need::Action(action) => reshaped(action),
-        _ => None,
-    });
-    paths.map(|path| fold(&path.column)).collect()
-}
-
-fn reshaped(action: &Action) -> Option<&FieldPath> {
-    match action {
-        Action::RenameField { path, .. }
-        | Action::DropField { path }
-        | Action::Widen { path, .. } => Some(path),
-        _ => None,
     }
 }
 
@@ -94,7 +64,7 @@ impl Generated {
     pub fn holding(&self, column: &str) -> Option<String> {
         let readers = self.readers.get(&fold(column))?;
         let reader = readers.iter().find(|reader| !self.gone.contains(*reader))?;
-        Some(format!("The generated column {reader} is computed from {column}."))
+        Some(format!("the generated column {reader} is computed from {column}"))
     }
 
     pub fn follow(&mut self, action: &Action) {
@@ -112,6 +82,6 @@ impl Generated {
     }
 
     pub fn obstacle(&self, action: &Action) -> Option<String> {
-        self.holding(&reshaped(action)?.column)
+        self.holding(&action.reshaped()?.column)
     }
 }

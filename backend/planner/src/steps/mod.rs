@@ -22,6 +22,7 @@ use crate::{
 /// The steps for an object that has changes.
 pub fn script<'a>(diff: &Diff, context: &'a Context) -> Script<'a> {
     let mut script = Script::new(diff.spec.name(), diff.spec.kind(), diff.live, context);
+    script.heed_properties(diff);
     let needs = |is_meant: fn(&Need) -> bool| diff.changes.iter().any(|it| is_meant(&it.need));
     let live_table = diff.live.and_then(|live| live.shape.as_table());
     let (Some(wanted), Some(live)) = (diff.wanted.as_table(), live_table) else {

@@ -7,14 +7,14 @@ use polder_spec::{Clustering, property};
 
 use super::{
     Script, TableDiff, alter,
-    dependents::{Generated, Room, reshaped_columns},
-    projection::{Order, Projection, project},
+    dependents::{Generated, Room},
+    projection::{Projection, project},
     script::turns_on_column_mapping,
     staged::with_losses,
     wording,
 };
 use crate::{
-    Action, Rewrite, Step, Subject, Value,
+    Action, Reshaping, Rewrite, Step, Subject, Value,
     diff::{Change, Need},
 };
 
@@ -34,8 +34,7 @@ pub fn rewrite(script: &mut Script, table: &TableDiff) {
     let room = Room::make(script, table);
     script.extend(diff.changes.iter().filter_map(|change| prelude(change, table)).cloned());
 
-    let order = if diff.rules.column_order { Order::Declared } else { Order::Live };
-    let Projection { mut rewrite, obstacle } = project(table, order, Order::Live);
+    let Projection { mut rewrite, obstacle } = project(table, Reshaping::OneCommit);
     if table.actions().any(|action| matches!(action, Action::LoadSeed { .. })) {
         allow_nulls_until_seeded(&mut rewrite);
     }
@@ -103,5 +102,5 @@ fn plain_change<'a>(table: &TableDiff<'a>, rewrite: &Rewrite) -> Option<&'a Acti
 fn generated_obstacle(table: &TableDiff) -> Option<String> {
     let mut generated = Generated::of(table.live);
     table.actions().for_each(|action| generated.follow(action));
-    reshaped_columns(&table.diff.changes).iter().sorted().find_map(|it| generated.holding(it))
+    table.diff.reshaped_columns().iter().find_map(|it| generated.holding(it))
 }

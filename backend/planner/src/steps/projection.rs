@@ -4,9 +4,9 @@ use polder_spec::{Column, DataType, Field, Fill, PathSegment};
 
 use super::{TableDiff, create::respell};
 use crate::{
-    FieldValue, Rewrite, RewrittenColumn, Value,
+    FieldValue, Reshaping, Rewrite, RewrittenColumn, Value,
     diff::{Place, actions, pair, wanted_partitions},
-    fields::{fields_of, is_scalar},
+    fields::{fields_of, is_scalar, widens},
     moves::Moves,
 };
 
@@ -18,16 +18,19 @@ pub struct Projection {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Order {
+enum Order {
     Declared,
     /// New ones come last.
     Live,
 }
 
-pub fn project(table: &TableDiff, column_order: Order, field_order: Order) -> Projection {
+pub fn project(table: &TableDiff, reshaping: Reshaping) -> Projection {
+    // One commit stands in for changes made in place, so it moves nothing that they would not.
+    let field_order = if reshaping == Reshaping::OneCommit { Order::Live } else { Order::Declared };
+    let column_order = if table.diff.rules.column_order { Order::Declared } else { field_order };
     let (wanted, live) = (&table.wanted.columns, &table.live.columns);
     let directives = &table.diff.spec.directives;
-    let projector = Projector { table, field_order };
+    let projector = Projector { table, reshaping, field_order };
     let pairing = pair(fields_of(wanted), fields_of(live), None, directives);
     let (mut columns, mut obstacle) = (Vec::new(), None);
     for (wanted, source) in arrange(wanted, pairing.sources, column_order) {
@@ -68,7 +71,7 @@ fn partitions(table: &TableDiff, columns: &[RewrittenColumn]) -> Vec<String> {
 fn needs_using(field: &Field, live: Option<&Column>) -> String {
     let from = live.map(|live| live.field.data_type.to_string()).unwrap_or_default();
     let Field { name, data_type, .. } = field;
-    format!("Nothing says how to turn {name} from {from} into {data_type}. Give it a `using`.")
+    format!("nothing says how to turn {name} from {from} into {data_type}; give it a `using`")
 }
 
 fn arrange<T>(wanted: &[T], sources: Vec<Option<usize>>, order: Order) -> Vec<(&T, Option<usize>)> {
@@ -81,6 +84,7 @@ fn arrange<T>(wanted: &[T], sources: Vec<Option<usize>>, order: Order) -> Vec<(&
 
 struct Projector<'a> {
     table: &'a TableDiff<'a>,
+    reshaping: Reshaping,
     field_order: Order,
 }
 
@@ -120,12 +124,24 @@ impl Projector<'_> {
             (DataType::Map { key, value }, DataType::Map { key: live_key, value: live_value }) => {
                 let (key, keys) = part(PathSegment::Key, key, live_key);
                 let (value, values) = part(PathSegment::Value, value, live_value);
-                let is_kept = keys == Some(Value::Keep) && values == Some(Value::Keep);
                 let map = DataType::Map { key: Box::new(key), value: Box::new(value) };
-                (map, is_kept.then_some(Value::Keep))
+                let value = keys.zip(values).and_then(|parts| match parts {
+                    (Value::Keep, Value::Keep) => Some(Value::Keep),
+                    (key, value) => (self.reshaping == Reshaping::OneCommit)
+                        .then(|| Value::Map { key: Box::new(key), value: Box::new(value) }),
+                });
+                (map, value)
             }
             _ if wanted == live => (wanted.clone(), Some(Value::Keep)),
-            _ => (wanted.clone(), (is_scalar(wanted) && is_scalar(live)).then_some(Value::Cast)),
+            _ => {
+                let mut parents = place.actual.nested.iter();
+                let casts =
+                    match parents.any(|it| matches!(it, PathSegment::Key | PathSegment::Value)) {
+                        true => widens(live, wanted),
+                        false => is_scalar(wanted) && is_scalar(live),
+                    };
+                (wanted.clone(), casts.then_some(Value::Cast))
+            }
         }
     }
 

@@ -5,12 +5,13 @@ use std::mem;
 use polder_spec::{
     Clustering, Constraint, Directives, Entries, Kind, Name, Object, ObjectName, Table, property,
 };
+use strum::IntoEnumIterator;
 
 use super::wording;
 use crate::{
     Action, Feature, LiveObject, Platform, Reshaping, Risk, Step, Support,
     apply::Draft,
-    diff::{self, Change, Rules},
+    diff::{self, Change, Diff, Rules},
     fields::{holds_timestamp_ntz, needs_column_mapping},
     sql,
 };
@@ -30,6 +31,8 @@ pub struct Script<'a> {
     is_stuck: bool,
     /// Until the backup is made.
     backup: Option<ObjectName>,
+    /// The features that the spec's own properties turn off.
+    forbidden: Vec<Feature>,
     foreign_keys: Vec<Action>,
     steps: Vec<Step>,
 }
@@ -44,9 +47,21 @@ impl<'a> Script<'a> {
             is_stuck: false,
             backup: tag.and_then(|tag| sibling(name.as_object()?, &format!("backup_{tag}"))),
             draft: Draft::new(name, live.cloned()),
+            forbidden: Vec::new(),
             foreign_keys: Vec::new(),
             steps: Vec::new(),
         }
+    }
+
+    /// A plan that turned on what the spec turns off would never come out empty.
+    pub fn heed_properties(&mut self, diff: &Diff) {
+        let Some(declared) = diff.wanted.properties() else { return };
+        let is_forbidden = |feature: &Feature| {
+            let (key, _) = feature.property();
+            (declared.contains_key(key) && !feature.is_on(declared))
+                || diff.spec.directives.removed_properties.contains(key)
+        };
+        self.forbidden = Feature::iter().filter(is_forbidden).collect();
     }
 
     /// Adds the step for `action`, after those for its prerequisites. A foreign key waits for
@@ -103,7 +118,7 @@ impl<'a> Script<'a> {
             && !self.is_stuck
             && step.blocked.is_none()
         {
-            step = step.without_sql(format!("It does not fit: {mismatch}."));
+            step = step.without_sql(mismatch.to_string());
         }
         match (support, &step.action) {
             _ if step.blocked.is_some() => self.is_stuck = true,
@@ -138,8 +153,8 @@ impl<'a> Script<'a> {
             .or_else(|| table.row_filter.as_ref().map(|_| "a row filter".to_owned()))
             .or_else(|| object.policies.first().map(|policy| format!("the policy {policy}")))?;
         Some(format!(
-            "The table has {protection}, so the statement would see only what the applying \
-             principal sees."
+            "the table has {protection}, so the statement would see only what the applying \
+             principal sees"
         ))
     }
 
@@ -189,10 +204,14 @@ impl<'a> Script<'a> {
     fn obstacle(&self, action: &Action) -> Option<String> {
         match action {
             Action::SetGeneration { .. } => Some(
-                "Delta sets an identity or a generation expression only when it creates a table."
+                "Delta sets an identity or a generation expression only when it creates a table"
                     .to_owned(),
             ),
             Action::Backfill { .. } | Action::Clone { .. } => self.protection(),
+            Action::Enable { feature } if self.forbidden.contains(feature) => Some(format!(
+                "the next step needs {feature}, which the spec's {} turns off",
+                feature.property().0
+            )),
             _ => None,
         }
     }

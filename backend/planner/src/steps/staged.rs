@@ -7,19 +7,19 @@ use polder_spec::{Clustering, Column, Constraint, Field, Fill, Object, Table};
 use super::{
     Script, TableDiff, alter,
     create::{carried_properties, turn_on_needed_features},
-    projection::{Order, Projection, project},
+    projection::{Projection, project},
     script::sibling,
     wording,
 };
 use crate::{
-    Action, Rewrite, RewrittenColumn, Risk, Step, Value,
+    Action, Reshaping, Rewrite, RewrittenColumn, Risk, Step, Value,
     diff::{Rules, named, satisfies},
     fields::{edit_nested, fold},
 };
 
 pub fn rewrite(script: &mut Script, table: &TableDiff) {
     script.extend(table.diff.renamed_from().cloned().map(|from| Action::RenameTable { from }));
-    let Projection { mut rewrite, obstacle } = project(table, Order::Declared, Order::Declared);
+    let Projection { mut rewrite, obstacle } = project(table, Reshaping::Features);
     let summary = wording::rewrite_summary(table);
     if let Some(cause) = table_obstacle(script, table).or(obstacle) {
         let step = script.step(Action::Rewrite { rewrite }).without_sql(cause);
@@ -68,7 +68,7 @@ fn table_obstacle(script: &Script, table: &TableDiff) -> Option<String> {
             Fill::Generated(_) => "generation expression",
             Fill::Default(_) => return None,
         };
-        Some(format!("Rebuilding the table would lose the {what} of {}.", column.field.name))
+        Some(format!("rebuilding the table would lose the {what} of {}", column.field.name))
     });
     computed.or_else(|| script.protection()).or_else(|| table.diff.live?.limits.no_rewrites.clone())
 }

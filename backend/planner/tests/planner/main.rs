@@ -1,4 +1,14 @@
 //! The planner, through its public functions.
 
 mod adopt;
+mod baselines;
+mod conformance;
+mod generated;
 mod import;
+mod one_commit;
+mod render;
+mod restore;
+mod rules;
+mod saved;
+mod scale;
+mod support;
