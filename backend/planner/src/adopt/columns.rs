@@ -45,7 +45,9 @@ impl Draft<'_> {
         if let Some(mask) = &declared.mask
             && self.takes(Subject::Mask(name))
         {
-            self.follow_call(&route.key("mask"), "using_columns", mask, live.mask.as_ref());
+            let route = route.key("mask");
+            self.follow_call(&route, "using_columns", mask, live.mask.as_ref());
+            self.editor.remove_if_emptied(&route.key("using_columns"));
         }
     }
 

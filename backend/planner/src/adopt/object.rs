@@ -7,7 +7,7 @@ use polder_spec::{
 };
 
 use super::draft::Draft;
-use crate::{Subject, diff::principal_key};
+use crate::{Subject, diff::principal_key, fields::same_names};
 
 impl Draft<'_> {
     /// `declared` and `live` are of one kind.
@@ -70,7 +70,7 @@ impl Draft<'_> {
             return self.editor.set(route, self.writer.mask(live));
         }
         self.follow_name(&route.key("function"), &declared.function, &live.function);
-        if !(declared.columns.is_empty() && live.columns.is_empty()) {
+        if !same_names(&declared.columns, &live.columns) {
             self.follow_columns(&route.key(columns_key), &live.columns);
         }
     }

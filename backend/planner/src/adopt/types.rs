@@ -4,14 +4,13 @@
 use polder_spec::{
     DataType, Field, FieldPath, PathSegment,
     edit::Route,
-    same_name,
     write::{Value, Writer},
 };
 
 use super::draft::Draft;
 use crate::{
     Subject,
-    fields::{enclosing_field, fold},
+    fields::{Positions, child, enclosing_field, fold},
 };
 
 impl Draft<'_> {
@@ -59,13 +58,14 @@ impl Draft<'_> {
     }
 
     fn write_fields(&mut self, list: &Route, old: &[Field], new: &[Field]) {
+        let (old_positions, new_positions) = (Positions::of(old), Positions::of(new));
         for (index, field) in old.iter().enumerate() {
-            match find(new, field) {
-                Some(new) => self.write_field(&list.index(index), field, new),
+            match new_positions.get(&field.name) {
+                Some(at) => self.write_field(&list.index(index), field, &new[at]),
                 None => self.editor.remove(&list.index(index)),
             }
         }
-        for field in new.iter().filter(|field| find(old, field).is_none()) {
+        for field in new.iter().filter(|field| old_positions.get(&field.name).is_none()) {
             self.editor.append(list, Writer::field(field));
         }
     }
@@ -94,25 +94,28 @@ impl Draft<'_> {
 
     /// A new field comes after the one that it follows in the live struct.
     fn merge_fields(&self, parent: &FieldPath, declared: &[Field], live: &[Field]) -> Vec<Field> {
-        let path = |field: &Field| parent.join(PathSegment::Field(fold(&field.name)));
-        let merge = |field| match find(live, field) {
-            Some(live) => Some(self.merge_field(&path(field), field, live)),
-            None => (!self.takes(Subject::Field(path(field)))).then(|| field.clone()),
-        };
-        let mut fields: Vec<_> = declared.iter().filter_map(merge).collect();
-        let mut next = 0;
-        for field in live {
-            if let Some(at) = fields.iter().position(|it| same_name(&it.name, &field.name)) {
-                next = at + 1;
-            } else if self.takes(Subject::Field(path(field))) {
-                fields.insert(next, field.clone());
-                next += 1;
+        let path = |field: &Field| child(Some(parent), &fold(&field.name));
+        let (declared_positions, live_positions) = (Positions::of(declared), Positions::of(live));
+        // Each field with the number of declared ones that go before or with it.
+        let mut fields = Vec::new();
+        for (at, field) in declared.iter().enumerate() {
+            match live_positions.get(&field.name).map(|at| &live[at]) {
+                Some(live) => fields.push((at + 1, self.merge_field(&path(field), field, live))),
+                None if self.takes(Subject::Field(path(field))) => {}
+                None => fields.push((at + 1, field.clone())),
             }
         }
-        fields
+        let mut place = 0;
+        for field in live {
+            match declared_positions.get(&field.name) {
+                Some(at) => place = at + 1,
+                None if self.takes(Subject::Field(path(field))) => {
+                    fields.push((place, field.clone()))
+                }
+                None => {}
+            }
+        }
+        fields.sort_by_key(|(place, _)| *place);
+        fields.into_iter().map(|(_, field)| field).collect()
     }
-}
-
-fn find<'a>(fields: &'a [Field], like: &Field) -> Option<&'a Field> {
-    fields.iter().find(|field| same_name(&field.name, &like.name))
 }

@@ -127,7 +127,8 @@ impl Source {
         self.splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
         let (mut result, mut copied, mut pulling) = (String::new(), 0, false);
         let mut push = |piece: &str, pulling: &mut bool| {
-            let piece = if *pulling { piece.trim_start() } else { piece };
+            let glues_comment = piece.trim_start().starts_with('#') && !result.ends_with(' ');
+            let piece = if *pulling && !glues_comment { piece.trim_start() } else { piece };
             *pulling &= piece.is_empty();
             result += piece;
         };

@@ -1,6 +1,6 @@
 //! Keeps the variables of a string when its text changes.
 
-use std::ops::Range;
+use std::{collections::HashSet, ops::Range};
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -24,8 +24,11 @@ struct Use<'a> {
     span: Range<usize>,
 }
 
-/// Text that two strings share: where it is in the old one, and where it starts in the new one.
-type Shared = (Range<usize>, usize);
+/// A run of text that two strings share, by its place in each.
+struct Shared {
+    old: Range<usize>,
+    new: Range<usize>,
+}
 
 impl<'a> Spelling<'a> {
     pub fn new(written: &'a str, specs: &SpecSet) -> Self {
@@ -68,11 +71,17 @@ impl<'a> Spelling<'a> {
             return Value::text(text);
         }
         let shared = shared_text(&self.filled, text);
-        let mut places = Vec::new();
-        for usage in &self.uses {
-            let stayed = usage.place_in(&shared);
-            let new_places = self.new_places(usage, stayed.is_some(), text, &shared);
-            places.extend(stayed.into_iter().chain(new_places).map(|at| (at, usage.reference)));
+        let (mut places, mut sought) = (Vec::new(), HashSet::new());
+        for Use { reference, span } in &self.uses {
+            let stayed = new_place(span, &shared);
+            let neighbours = Neighbours::of(&self.filled, span);
+            if (stayed.is_none() || neighbours.qualifies) && sought.insert((reference, neighbours))
+            {
+                let found = find(text, &self.filled[span.clone()], neighbours);
+                let new = found.filter(|place| !is_shared(place, &shared));
+                places.extend(new.map(|place| (place, *reference)));
+            }
+            places.extend(stayed.map(|place| (place, *reference)));
         }
         places.sort_by_key(|(place, _)| (place.start, place.end));
 
@@ -86,40 +95,27 @@ impl<'a> Spelling<'a> {
         }
         Value::spelt(text, written + &text[copied..])
     }
-
-    fn new_places(
-        &self,
-        usage: &Use,
-        stayed: bool,
-        text: &str,
-        shared: &[Shared],
-    ) -> Vec<Range<usize>> {
-        let value = &self.filled[usage.span.clone()];
-        let old = Neighbours::of(&self.filled, &usage.span);
-        if value.is_empty() || (stayed && !old.qualifies) {
-            return Vec::new();
-        }
-        let is_new = |place: &Range<usize>| {
-            let covers =
-                |(old, start): &Shared| *start <= place.start && place.end <= start + old.len();
-            !shared.iter().any(covers)
-        };
-        let places = text.match_indices(value).map(|(at, _)| at..at + value.len());
-        places.filter(|place| Neighbours::of(text, place) == old && is_new(place)).collect()
-    }
 }
 
-impl Use<'_> {
-    fn place_in(&self, shared: &[Shared]) -> Option<Range<usize>> {
-        let covers = |(old, _): &&Shared| old.start <= self.span.start && self.span.end <= old.end;
-        let (old, new_start) = shared.iter().find(covers)?;
-        let start = new_start + (self.span.start - old.start);
-        Some(start..start + self.span.len())
-    }
+/// Where `span` of the old text is in the new one, if it is still there.
+fn new_place(span: &Range<usize>, shared: &[Shared]) -> Option<Range<usize>> {
+    let run = shared.get(shared.partition_point(|run| run.old.end < span.end))?;
+    let start = run.new.start + span.start.checked_sub(run.old.start)?;
+    Some(start..start + span.len())
+}
+
+fn is_shared(place: &Range<usize>, shared: &[Shared]) -> bool {
+    let run = shared.get(shared.partition_point(|run| run.new.end < place.end));
+    run.is_some_and(|run| run.new.start <= place.start)
+}
+
+fn find(text: &str, value: &str, like: Neighbours) -> impl Iterator<Item = Range<usize>> {
+    let places = text.match_indices(value).map(|(at, found)| at..at + found.len());
+    places.filter(move |place| !place.is_empty() && Neighbours::of(text, place) == like)
 }
 
 /// The rest of the word that a value is in, and that word's place in a dotted name.
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Neighbours<'a> {
     before: &'a str,
     after: &'a str,
@@ -146,12 +142,12 @@ fn shared_text(old: &str, new: &str) -> Vec<Shared> {
     let length = |words: &[&str]| words.iter().map(|word| word.len()).sum::<usize>();
     let (mut shared, mut old_at, mut new_at) = (Vec::new(), 0, 0);
     for operation in capture_diff_slices(Algorithm::Myers, &old, &new) {
-        let old_end = old_at + length(&old[operation.old_range()]);
+        let old = old_at..old_at + length(&old[operation.old_range()]);
+        let new = new_at..new_at + length(&new[operation.new_range()]);
+        (old_at, new_at) = (old.end, new.end);
         if operation.tag() == DiffTag::Equal {
-            shared.push((old_at..old_end, new_at));
+            shared.push(Shared { old, new });
         }
-        old_at = old_end;
-        new_at += length(&new[operation.new_range()]);
     }
     shared
 }
