@@ -40,8 +40,11 @@ fn agrees(meant: &Value, read: &Read) -> bool {
 /// serde_yaml's own `apply_merge` misses a `<<` inside a mapping that is itself merged.
 fn merged(mapping: &Mapping) -> Mapping {
     let mut result = mapping.clone();
-    let Some(merge) = result.remove("<<") else { return result };
-    let sources = merge.as_sequence().map_or(std::slice::from_ref(&merge), Vec::as_slice);
+    // It also forgets that a tag's key `'<<'` was in quotes, but a tag's value is a scalar.
+    let merge = mapping.get("<<").filter(|merge| merge.is_mapping() || merge.is_sequence());
+    let Some(merge) = merge else { return result };
+    result.remove("<<");
+    let sources = merge.as_sequence().map_or(std::slice::from_ref(merge), Vec::as_slice);
     for (key, value) in sources.iter().filter_map(Read::as_mapping).flat_map(merged) {
         result.entry(key).or_insert(value);
     }

@@ -18,3 +18,4 @@ mod support;
 mod tables;
 mod types;
 mod yaml;
+mod writing;

@@ -8,6 +8,8 @@ use proptest::{
 };
 use serde_yaml::{Mapping, Value};
 
+const END_OF_BLOCK: &str = "# end of block";
+
 pub struct Layout {
     random: RefCell<TestRng>,
     text: String,
@@ -47,7 +49,8 @@ impl Layout {
             self.text += &opening;
             self.block_value(&value, indent, key.is_some(), &route);
             if route.len() <= 2 {
-                self.parts.push((route, self.text[start..].to_owned()));
+                let part = self.text[start..].trim_end_matches(END_OF_BLOCK).trim_end();
+                self.parts.push((route, part.to_owned()));
             }
         }
     }
@@ -59,7 +62,7 @@ impl Layout {
         if let Some(text) = value.as_str().filter(|it| is_simple(it) && self.chance(8)) {
             self.text += &format!(" {}-\n{:deeper$}{text}", self.pick(&["|", ">"]), "");
             // A comment at this depth ends the block, whatever follows.
-            self.text += &format!("\n{:indent$}# end of block", "");
+            self.text += &format!("\n{:indent$}{END_OF_BLOCK}", "");
         } else if !is_collection || self.chance(2) {
             self.text += " ";
             self.flow(value, deeper);

@@ -69,7 +69,7 @@ impl Dice {
             ("type", Some(self.data_type(name, 2))),
             (
                 "nullable",
-                self.maybe(label("null"), json!(false)).or((name == "id").then(|| json!(false))),
+                self.maybe(label("null"), json!(false)).or((name == "id").then_some(json!(false))),
             ),
             ("tags", self.entries(&label("tags"))),
             (fill, (self.roll(label("filled"), 4) == 0).then(|| json!(expression))),
