@@ -64,8 +64,8 @@ impl Baselines {
         });
     }
 
-    /// Which side moved. Call it after [`Baselines::advance`], with the same arguments.
-    pub fn origin(&self, difference: &Difference, _specs: &SpecSet, _live: &LiveState) -> Origin {
+    /// Which side had moved at the last [`Baselines::advance`].
+    pub fn origin(&self, difference: &Difference) -> Origin {
         let baseline = self.0.get(&difference.object);
         let origin = baseline.and_then(|baseline| baseline.origins.get(&difference.subject.key()));
         // What only a plan asks for, such as a strict drop, has no baseline.

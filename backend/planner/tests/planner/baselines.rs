@@ -1,6 +1,6 @@
 //! Drift against pending.
 
-use polder_planner::{Baselines, Databricks, Live, LiveState};
+use polder_planner::{Baselines, Databricks, Live, LiveState, Origin};
 
 use crate::support::{self, check::table, name};
 
@@ -28,7 +28,7 @@ impl Environment {
         }
         let differences = support::plan(&specs, &self.live, &Databricks).differences;
         let found = differences.iter().map(|difference| {
-            let origin = self.baselines.origin(difference, &specs, &self.live);
+            let origin = self.baselines.origin(difference);
             format!("{}: {origin:?}", difference.subject)
         });
         assert_eq!(found.collect::<Vec<_>>().join(", "), expected);
@@ -163,9 +163,9 @@ fn wherever_an_apply_stops_the_rest_is_pending() {
             let mut baselines = baselines.clone();
             baselines.advance(&specs, &live);
             for difference in support::plan(&specs, &live, &Databricks).differences {
-                let origin = baselines.origin(&difference, &specs, &live);
+                let origin = baselines.origin(&difference);
                 let (after, subject) = (&step[0].summary, &difference.subject);
-                assert_eq!(origin, polder_planner::Origin::Pending, "{subject} after {after}");
+                assert_eq!(origin, Origin::Pending, "{subject} after {after}");
             }
         }
     }

@@ -72,7 +72,7 @@ proptest! {
         // An object that gets its first spec has no past to go by.
         let differences = support::plan(&specs, &live, &Embedded).differences.into_iter();
         for difference in differences.filter(|it| before.contains(&format!("{}: ", it.kind))) {
-            let origin = baselines.origin(&difference, &specs, &live);
+            let origin = baselines.origin(&difference);
             prop_assert_eq!(origin, Origin::Pending, "{:?}", difference);
         }
     }

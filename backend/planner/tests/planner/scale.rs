@@ -33,7 +33,7 @@ fn ten_thousand_tables_each_gain_a_column() {
     baselines.advance(&after, &live);
     let plan = support::plan(&after, &live, &Databricks);
     assert_eq!(plan.steps.len(), 10_000);
-    assert!(plan.differences.iter().all(|it| baselines.origin(it, &after, &live) == Origin::Drift));
+    assert!(plan.differences.iter().all(|it| baselines.origin(it) == Origin::Drift));
 }
 
 #[test]

@@ -25,7 +25,7 @@ impl Survey {
         states.extend(specs.keys().map(|name| (name, ObjectState::InSync)));
         let mut findings = BTreeMap::new();
         for difference in &reading.plan.differences {
-            let origin = origin(baselines.origin(difference, &reading.specs, &reading.live));
+            let origin = origin(baselines.origin(difference));
             let state = states.entry(&difference.object).or_insert(ObjectState::Pending);
             let has_drifted = origin != Origin::Pending || *state == ObjectState::Drifted;
             *state = if has_drifted { ObjectState::Drifted } else { ObjectState::Pending };

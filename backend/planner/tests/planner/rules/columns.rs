@@ -1,6 +1,6 @@
 //! Changes that are made in place, and their order.
 
-use polder_planner::{Action, Risk};
+use polder_planner::{Action, Databricks, Risk};
 
 use super::MAPPING;
 use crate::support::{
@@ -103,8 +103,7 @@ fn a_generated_column_blocks_changes_to_its_source() {
 fn exactly_the_listed_type_changes_are_widenings() {
     let widens = |from: &str, to: &str| {
         let [from, to] = [from, to].map(|it| table(&[&format!("a array<{it}>")], ""));
-        let plan =
-            support::plan(&support::specs(&to), &support::live(&from), &polder_planner::Databricks);
+        let plan = support::plan(&support::specs(&to), &support::live(&from), &Databricks);
         plan.steps.iter().any(|step| matches!(step.action, Action::Widen { .. }))
     };
     for (from, wider, other) in [
@@ -198,7 +197,7 @@ fn a_seed_fills_a_new_column_before_it_is_required() {
     let plan = support::plan(
         &support::specs(&after),
         &support::live(&table(&["a int"], "seed: [{a: 1}]")),
-        &polder_planner::Databricks,
+        &Databricks,
     );
     let summaries: Vec<_> = plan.steps.iter().map(|step| step.summary.as_str()).collect();
     let expected =
