@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use polder_engine::{Attempt, Commit, Connection, Effect, Engine, EngineError, Engines, RowCheck};
+use polder_engine::{
+    Attempt, Commit, Connection, Effect, Engine, EngineError, Engines, RowCheck, Storage,
+    StorageRoot, maintenance::Maintainer,
+};
 use polder_planner::{LiveState, Platform, Scope, Step};
 use polder_spec::{Object, ObjectName};
 
-use crate::{Lake, read, steps, support::LakePlatform};
+use crate::{Caretaker, Lake, read, steps, support::LakePlatform};
 
 /// Opens lakes.
 #[derive(Debug, Clone, Copy, Default)]
@@ -16,10 +19,29 @@ pub struct Embedded;
 #[async_trait]
 impl Engines for Embedded {
     async fn connect(&self, connection: &Connection) -> Result<Arc<dyn Engine>, EngineError> {
-        match connection {
-            Connection::Lake { path } => Ok(Arc::new(Lake::open(path)?)),
-            _ => Err(EngineError::failed("the embedded engine works on lakes only")),
+        Ok(Arc::new(open(connection).await?.0))
+    }
+
+    async fn maintainer(
+        &self,
+        connection: &Connection,
+    ) -> Result<Arc<dyn Maintainer>, EngineError> {
+        let (lake, storage) = open(connection).await?;
+        Ok(Arc::new(Caretaker::new(storage, Some(lake))?))
+    }
+}
+
+async fn open(connection: &Connection) -> Result<(Lake, Storage), EngineError> {
+    match connection {
+        Connection::Lake { path } => {
+            let lake = Lake::open(path)?;
+            let roots = vec![StorageRoot::local(lake.location().clone())];
+            Ok((lake, Storage { roots }))
         }
+        Connection::Storage { lake, storage } => {
+            Ok((Lake::connect(lake, storage).await?, storage.clone()))
+        }
+        _ => Err(EngineError::failed("the embedded engine works on lakes only")),
     }
 }
 
@@ -30,7 +52,7 @@ impl Engine for Lake {
     }
 
     async fn read(&self, scope: &Scope) -> Result<LiveState, EngineError> {
-        self.require_present()?;
+        self.require_present().await?;
         Ok(read::scope(self, scope).await)
     }
 
@@ -39,7 +61,7 @@ impl Engine for Lake {
     }
 
     async fn run(&self, step: &Step, attempt: &Attempt) -> Result<Effect, EngineError> {
-        self.require_present()?;
+        self.require_present().await?;
         Ok(steps::run(self, step, attempt).await?)
     }
 

@@ -5,15 +5,20 @@
 //! - `rows` scans, converts, checks and writes data.
 //! - `steps` runs a plan's steps with those three, and `support` says beforehand which it can.
 
+mod cloud;
 mod engine;
 mod error;
+mod holds;
 pub mod lake;
 mod log;
+mod maintenance;
 pub mod notebook;
 mod read;
 mod rows;
 mod steps;
+mod stores;
 mod support;
 
 pub use engine::Embedded;
 pub use lake::Lake;
+pub use maintenance::Caretaker;

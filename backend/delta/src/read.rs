@@ -29,8 +29,8 @@ pub async fn scope(lake: &Lake, scope: &Scope) -> LiveState {
 }
 
 /// A table's log at one version, completed with what is recorded beside it.
-pub async fn shape(lake: &Lake, snapshot: &Snapshot) -> Result<Table> {
-    let table = snapshot.table()?;
+pub async fn shape(lake: &Lake, name: &ObjectName, snapshot: &Snapshot) -> Result<Table> {
+    let table = snapshot.table(name)?;
     let document = lake.document::<Recorded>(&table.name.clone().into(), Kind::Table).await?;
     Ok(document.map(|document| document.content).unwrap_or_default().complete(table))
 }
@@ -105,6 +105,6 @@ async fn table(lake: &Lake, name: &ObjectName) -> Result<Option<Live>> {
     Ok(Some(Live::Read(Box::new(LiveObject {
         version: Some(snapshot.version),
         limits: snapshot.definition.limits(),
-        ..Object::Table(shape(lake, &snapshot).await?).into()
+        ..Object::Table(shape(lake, name, &snapshot).await?).into()
     }))))
 }

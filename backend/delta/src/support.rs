@@ -5,10 +5,10 @@ use polder_spec::{Constraint, DataType, Field, Fill, Kind, Object, Table, proper
 
 use crate::{
     error::{Result, refuse},
-    lake::folder_name,
     log::properties,
     rows::{self, Stage, any_type},
     steps,
+    stores::openable,
 };
 
 #[derive(Debug, Clone, Copy)]
@@ -67,7 +67,7 @@ fn vet_create(object: &Object) -> Result<()> {
     parts
         .into_iter()
         .chain(name.as_object().map(|it| it.name()))
-        .try_for_each(|it| folder_name(it).map(drop))?;
+        .try_for_each(|it| openable(it).map(drop))?;
     let Some(table) = object.as_table() else { return Ok(()) };
     if table.row_filter.is_some() || table.columns.iter().any(|column| column.mask.is_some()) {
         refuse!("{NO_MASKS}");

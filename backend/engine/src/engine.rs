@@ -5,9 +5,11 @@ use std::{fmt, path::PathBuf, sync::Arc};
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use polder_planner::{LiveState, Platform, Scope, Step};
-use polder_spec::{Object, ObjectName};
+use polder_spec::{Location, Object, ObjectName};
 use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
+
+use crate::{Storage, maintenance::Maintainer};
 
 #[async_trait]
 pub trait Engine: Send + Sync {
@@ -43,13 +45,18 @@ pub trait Engine: Send + Sync {
 pub trait Engines: Send + Sync {
     /// Fails if the place cannot be reached.
     async fn connect(&self, connection: &Connection) -> Result<Arc<dyn Engine>, EngineError>;
+
+    async fn maintainer(&self, connection: &Connection)
+    -> Result<Arc<dyn Maintainer>, EngineError>;
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 #[non_exhaustive]
 pub enum Connection {
-    /// A folder of Delta tables. It must exist.
+    /// A local folder of Delta tables, and nothing else. It must exist.
     Lake { path: PathBuf },
+    /// A lake anywhere in `storage`, whose other folders maintenance may reach too.
+    Storage { lake: Location, storage: Storage },
 }
 
 /// One try at one step.

@@ -5,11 +5,14 @@
 mod apply;
 mod engine;
 mod journal;
+pub mod maintenance;
 mod plan;
 mod restore;
+mod storage;
 
 pub use apply::{Apply, ApplyError, Consent, refusal};
 pub use engine::*;
 pub use journal::{Journal, JournalError, StepRecord, StepStatus};
 pub use plan::{Planned, PlanningError, plan, read_schema, stale_objects};
 pub use restore::{RestoreTo, plan_restore, restore_points};
+pub use storage::{Credential, Storage, StorageRoot};

@@ -8,6 +8,7 @@ pub mod edit;
 mod files;
 pub mod json_schema;
 pub mod limits;
+pub mod maintenance;
 mod model;
 mod problem;
 mod project;

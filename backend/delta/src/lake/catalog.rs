@@ -11,8 +11,11 @@ use polder_spec::{
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Lake, folder_name};
-use crate::error::{Result, refuse};
+use super::Lake;
+use crate::{
+    error::{Result, refuse},
+    stores::openable,
+};
 
 pub(super) const FOLDER: &str = "_polder.catalog";
 const FORMAT: u32 = 1;
@@ -90,7 +93,7 @@ impl Lake {
         kind: Kind,
     ) -> Result<Option<Document<T>>> {
         let path = self.document_path(name, kind).await?;
-        let Some(document) = self.get_json::<serde_json::Value>(&path).await? else {
+        let Some(document) = self.root.get_json::<serde_json::Value>(&path).await? else {
             return Ok(None);
         };
         if document["format"].as_u64().is_some_and(|format| format > FORMAT.into()) {
@@ -122,17 +125,19 @@ impl Lake {
         stamp: &Stamp,
     ) -> Result<()> {
         let document = Document { format: FORMAT, written_by: stamp.to_string(), content };
-        self.put_json(&self.document_path(name, kind).await?, &document, PutMode::Overwrite).await
+        self.root
+            .put_json(&self.document_path(name, kind).await?, &document, PutMode::Overwrite)
+            .await
     }
 
     pub(crate) async fn forget(&self, name: &Name, kind: Kind) -> Result<()> {
-        self.delete(&self.document_path(name, kind).await?).await
+        self.root.delete(&self.document_path(name, kind).await?).await
     }
 
     /// The views, functions and volumes that have a document in `schema`.
     pub(crate) async fn recorded_objects(&self, schema: &SchemaName) -> Result<Vec<(Name, Kind)>> {
         let folder = self.schema_folder(schema).await?.join(FOLDER);
-        let files = self.store.list_with_delimiter(Some(&folder)).await?.objects;
+        let files = self.root.store.list_with_delimiter(Some(&folder)).await?.objects;
         let object = |file: &str| {
             let (name, kind) = file.strip_suffix(".json")?.split_once('.')?;
             let kinds = [Kind::View, Kind::Function, Kind::Volume];
@@ -150,6 +155,6 @@ impl Lake {
             Name::Schema(_) => "schema.json".to_owned(),
             Name::Object(object) => format!("{}.{kind}.json", object.name()),
         };
-        Ok(self.schema_folder(name.schema()).await?.join(FOLDER).join(folder_name(&file)?))
+        Ok(self.schema_folder(name.schema()).await?.join(FOLDER).join(openable(&file)?))
     }
 }

@@ -8,11 +8,14 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use object_store::path::{Path, PathPart};
+use object_store::path::Path;
 use polder_spec::{ObjectName, SchemaName};
 
 use super::{Lake, catalog};
-use crate::error::{Error, Result, refuse};
+use crate::{
+    error::{Result, refuse},
+    stores::openable,
+};
 
 /// The folders in a folder, by the name that they stand for.
 #[derive(Debug, Default)]
@@ -25,33 +28,19 @@ pub(crate) struct Listing {
 /// The last listing of each folder, so that a thousand steps do not list a schema a thousand times.
 pub(super) type Spellings = Arc<Mutex<HashMap<Path, Arc<Listing>>>>;
 
-/// `name` as a single folder or file name.
-pub(crate) fn folder_name(name: &str) -> Result<PathPart<'_>> {
-    // The kernel decodes a table's path twice, and would end up in another folder.
-    let is_escape = |it: &[u8]| it[0] == b'%' && it[1..].iter().all(u8::is_ascii_hexdigit);
-    if name.as_bytes().windows(3).any(is_escape) {
-        refuse!("delta-rs cannot open a folder such as {name:?}, with % before two hex digits");
-    }
-    PathPart::parse(name).map_err(|_| {
-        Error::Refused(format!(
-            "{name:?} cannot be a folder, because it holds a slash or a control character"
-        ))
-    })
-}
-
 impl Lake {
     pub(crate) async fn table_folder(&self, table: &ObjectName) -> Result<Path> {
         self.child(self.schema_folder(table.schema()).await?, table.name()).await
     }
 
     pub(crate) async fn schema_folder(&self, schema: &SchemaName) -> Result<Path> {
-        let catalog = self.child(self.root.clone(), schema.catalog()).await?;
+        let catalog = self.child(self.root.path.clone(), schema.catalog()).await?;
         self.child(catalog, schema.schema()).await
     }
 
     /// Lists a schema afresh. `None` if it has no folder.
     pub(crate) async fn list_schema(&self, schema: &SchemaName) -> Result<Option<Arc<Listing>>> {
-        let mut folder = self.root.clone();
+        let mut folder = self.root.path.clone();
         for part in [schema.catalog(), schema.schema()] {
             if !self.list(&folder).await?.folders.contains_key(part) {
                 return Ok(None);
@@ -62,7 +51,7 @@ impl Lake {
     }
 
     pub(crate) async fn list(&self, folder: &Path) -> Result<Arc<Listing>> {
-        let found = self.store.list_with_delimiter(Some(folder)).await?;
+        let found = self.root.store.list_with_delimiter(Some(folder)).await?;
         let mut listing = Listing { has_files: !found.objects.is_empty(), ..Listing::default() };
         for spelling in found.common_prefixes.iter().filter_map(Path::filename) {
             if spelling == catalog::FOLDER {
@@ -88,7 +77,7 @@ impl Lake {
             [only] => only,
             several => refuse!("the folders {} all stand for {name}", several.join(", ")),
         };
-        Ok(parent.join(folder_name(spelling)?))
+        Ok(parent.join(openable(spelling)?))
     }
 
     fn listings(&self) -> std::sync::MutexGuard<'_, HashMap<Path, Arc<Listing>>> {

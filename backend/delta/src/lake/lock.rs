@@ -73,7 +73,7 @@ impl Lock {
         }
         // Old numbers are deleted, so a slow contender can create one that has had its turn.
         lock.require_latest().await?;
-        lake.delete(&file(&lock.folder, number - 1)).await?;
+        lake.root.delete(&file(&lock.folder, number - 1)).await?;
         Ok(lock)
     }
 
@@ -86,7 +86,7 @@ impl Lock {
 
     async fn expire_at(&self, expires_at: DateTime<Utc>, mode: PutMode) -> Result<()> {
         let holder = Holder { expires_at, ..self.holder.clone() };
-        self.lake.put_json(&file(&self.folder, self.number), &holder, mode).await
+        self.lake.root.put_json(&file(&self.folder, self.number), &holder, mode).await
     }
 }
 
@@ -101,12 +101,12 @@ fn file(folder: &Path, number: u64) -> Path {
 /// The highest number, or 0, and its holder unless it has expired.
 async fn latest(lake: &Lake, folder: &Path) -> Result<(u64, Option<Holder>)> {
     let number = latest_number(lake, folder).await?;
-    let holder: Option<Holder> = lake.get_json(&file(folder, number)).await?;
+    let holder: Option<Holder> = lake.root.get_json(&file(folder, number)).await?;
     Ok((number, holder.filter(|holder| holder.expires_at > Utc::now())))
 }
 
 async fn latest_number(lake: &Lake, folder: &Path) -> Result<u64> {
-    let files = lake.store.list_with_delimiter(Some(folder)).await?.objects;
+    let files = lake.root.store.list_with_delimiter(Some(folder)).await?.objects;
     let number = |path: &Path| path.filename()?.strip_suffix(".json")?.parse::<u64>().ok();
     Ok(files.iter().filter_map(|file| number(&file.location)).max().unwrap_or(0))
 }

@@ -18,28 +18,23 @@ use std::{
     sync::{Arc, atomic::AtomicU64},
 };
 
-use deltalake::logstore::{StorageConfig, logstore_with};
-use object_store::{ObjectStore, ObjectStoreExt, PutMode, local::LocalFileSystem, path::Path};
-use polder_engine::EngineError;
-use polder_spec::ObjectName;
-use serde::{Serialize, de::DeserializeOwned};
-use url::Url;
+use object_store::path::Path;
+use polder_engine::{EngineError, Storage, StorageRoot};
+use polder_spec::{Location, ObjectName, Store};
 
-pub(crate) use self::folders::folder_name;
 pub use self::{
     lock::{Holder, Lock},
     run::Run,
 };
 use crate::{
-    error::{Error, Result},
+    error::Result,
     log::Log,
+    stores::{Folder, Stores},
 };
 
 #[derive(Debug, Clone)]
 pub struct Lake {
-    directory: PathBuf,
-    store: Arc<dyn ObjectStore>,
-    root: Path,
+    root: Folder,
     spellings: folders::Spellings,
     /// How many tables are read at once.
     pub(crate) parallelism: usize,
@@ -55,39 +50,60 @@ pub struct ReadProgress {
 }
 
 impl Lake {
-    /// Opens a folder that exists. A lake is never created, since a mistyped or unmounted path
-    /// would then look like a lake that has lost all its tables.
+    /// Opens a local folder that exists. A lake is never created, since a mistyped or unmounted
+    /// path would then look like a lake that has lost all its tables.
     pub fn open(path: &std::path::Path) -> Result<Self, EngineError> {
-        let directory = path.canonicalize().map_err(|cause| unreachable_lake(path, &cause))?;
-        let lake = Self {
-            root: Path::from_absolute_path(&directory).map_err(EngineError::failed)?,
-            directory,
-            store: Arc::new(LocalFileSystem::new()),
+        let found = path.read_dir().and_then(|_| path.canonicalize());
+        let directory = found.map_err(|cause| unreachable_lake(path, &cause))?;
+        let location: Location =
+            directory.to_string_lossy().parse().map_err(EngineError::failed)?;
+        Ok(Self::new(&location, Storage { roots: vec![StorageRoot::local(location.clone())] })?)
+    }
+
+    /// Opens a lake in any store.
+    pub async fn connect(location: &Location, storage: &Storage) -> Result<Self, EngineError> {
+        let lake = Self::new(location, storage.clone())?;
+        lake.require_present().await?;
+        Ok(lake)
+    }
+
+    fn new(location: &Location, storage: Storage) -> Result<Self> {
+        let root = Stores::new(storage)?.open(location)?;
+        root.url()?;
+        Ok(Self {
+            root,
             spellings: folders::Spellings::default(),
             parallelism: 8,
             progress: Arc::default(),
-        };
-        lake.root.parts().try_for_each(|part| folder_name(part.as_ref()).map(drop))?;
-        lake.require_present()?;
-        Ok(lake)
+        })
+    }
+
+    pub fn location(&self) -> &Location {
+        &self.root.location
     }
 
     pub fn with_parallelism(self, tables_at_once: usize) -> Self {
         Self { parallelism: tables_at_once.max(1), ..self }
     }
 
-    pub(crate) fn require_present(&self) -> Result<(), EngineError> {
-        let listed = self.directory.read_dir();
-        listed.map(drop).map_err(|cause| unreachable_lake(&self.directory, &cause))
+    pub(crate) async fn require_present(&self) -> Result<(), EngineError> {
+        if self.location().store == Store::Local {
+            let directory = on_disk(&self.root.path);
+            return directory
+                .read_dir()
+                .map(drop)
+                .map_err(|cause| unreachable_lake(&directory, &cause));
+        }
+        // A bucket has no folders, so an empty lake and a missing one look the same.
+        let listed = self.list(&self.root.path).await.map(drop);
+        listed.map_err(|cause| {
+            EngineError::failed(format!("the lake {} cannot be read: {cause}", self.location()))
+        })
     }
 
     /// The log of `table`, which need not exist.
     pub(crate) async fn log(&self, table: &ObjectName) -> Result<Log> {
-        let folder = self.table_folder(table).await?;
-        let url = Url::from_directory_path(on_disk(&folder))
-            .map_err(|()| Error::Refused(format!("{folder} is not an absolute path")))?;
-        let store = logstore_with(self.store.clone(), &url, StorageConfig::default())?;
-        Ok(Log::new(table.clone(), store))
+        self.root.at(self.table_folder(table).await?)?.log()
     }
 
     /// Moves a folder in one step. The destination must not exist, or be empty.
@@ -101,32 +117,7 @@ impl Lake {
 
     /// A place in Polder's own folder. Each part is escaped, so it can be any text.
     pub(crate) fn state_path<'a>(&self, parts: impl IntoIterator<Item = &'a str>) -> Path {
-        parts.into_iter().fold(self.root.clone().join("_polder.state"), Path::join)
-    }
-
-    async fn get_json<T: DeserializeOwned>(&self, path: &Path) -> Result<Option<T>> {
-        let bytes = match self.store.get(path).await {
-            Ok(found) => found.bytes().await?,
-            Err(object_store::Error::NotFound { .. }) => return Ok(None),
-            Err(error) => return Err(error.into()),
-        };
-        let damaged = |cause| Error::Refused(format!("/{path} is damaged: {cause}"));
-        serde_json::from_slice(&bytes).map(Some).map_err(damaged)
-    }
-
-    /// Writes the whole file or nothing.
-    async fn put_json(&self, path: &Path, value: &impl Serialize, mode: PutMode) -> Result<()> {
-        let mut bytes = serde_json::to_vec_pretty(value)?;
-        bytes.push(b'\n');
-        self.store.put_opts(path, bytes.into(), mode.into()).await?;
-        Ok(())
-    }
-
-    async fn delete(&self, path: &Path) -> Result<()> {
-        match self.store.delete(path).await {
-            Ok(()) | Err(object_store::Error::NotFound { .. }) => Ok(()),
-            Err(error) => Err(error.into()),
-        }
+        parts.into_iter().fold(self.root.path.clone().join("_polder.state"), Path::join)
     }
 }
 

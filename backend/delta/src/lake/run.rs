@@ -65,7 +65,7 @@ impl<'a> Run<'a> {
         };
         let folder = lake.state_path(["runs", &plan.hash(), &summary.run_id]);
         let run = Self { lake, lock, plan, folder, summary };
-        lake.put_json(&run.folder.clone().join(PLAN), plan, PutMode::Overwrite).await?;
+        lake.root.put_json(&run.folder.clone().join(PLAN), plan, PutMode::Overwrite).await?;
         run.save().await?;
         Ok(run)
     }
@@ -77,9 +77,9 @@ impl<'a> Run<'a> {
         plan: &'a Plan,
     ) -> Result<Option<Self>, EngineError> {
         let runs = lake.state_path(["runs", &plan.hash()]);
-        let runs = lake.store.list_with_delimiter(Some(&runs)).await.map_err(Error::from)?;
+        let runs = lake.root.store.list_with_delimiter(Some(&runs)).await.map_err(Error::from)?;
         let Some(folder) = runs.common_prefixes.into_iter().max() else { return Ok(None) };
-        let summary: Option<Summary> = lake.get_json(&folder.clone().join(SUMMARY)).await?;
+        let summary: Option<Summary> = lake.root.get_json(&folder.clone().join(SUMMARY)).await?;
         let unfinished = summary.filter(|summary| summary.completed_at.is_none());
         Ok(unfinished.map(|summary| Self { lake, lock, plan, folder, summary }))
     }
@@ -100,18 +100,18 @@ impl<'a> Run<'a> {
 
     async fn save(&self) -> Result<()> {
         let path = self.folder.clone().join(SUMMARY);
-        self.lake.put_json(&path, &self.summary, PutMode::Overwrite).await
+        self.lake.root.put_json(&path, &self.summary, PutMode::Overwrite).await
     }
 }
 
 #[async_trait]
 impl Journal for Run<'_> {
     async fn records(&self) -> Result<Vec<StepRecord>, JournalError> {
-        let files = self.lake.store.list_with_delimiter(Some(&self.folder)).await;
+        let files = self.lake.root.store.list_with_delimiter(Some(&self.folder)).await;
         let mut records = Vec::new();
         for file in files.map_err(Error::from)?.objects {
             if file.location.filename().is_some_and(|name| name.starts_with(STEP_PREFIX)) {
-                records.extend(self.lake.get_json::<StepRecord>(&file.location).await?);
+                records.extend(self.lake.root.get_json::<StepRecord>(&file.location).await?);
             }
         }
         Ok(records)
@@ -127,6 +127,6 @@ impl Journal for Run<'_> {
             at: Utc::now(),
         };
         let path = self.folder.clone().join(format!("{STEP_PREFIX}{:05}.json", record.step + 1));
-        Ok(self.lake.put_json(&path, &stored, PutMode::Overwrite).await?)
+        Ok(self.lake.root.put_json(&path, &stored, PutMode::Overwrite).await?)
     }
 }

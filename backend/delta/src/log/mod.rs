@@ -25,11 +25,14 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 pub use self::{definition::Definition, files::DataFile};
-use crate::error::{Error, Result, refuse};
+use crate::{
+    error::{Error, Result, refuse},
+    stores::Folder,
+};
 
 #[derive(Debug, Clone)]
 pub struct Log {
-    pub table: ObjectName,
+    pub folder: Folder,
     pub store: LogStoreRef,
 }
 
@@ -55,10 +58,6 @@ pub struct Change<'a> {
 }
 
 impl Log {
-    pub fn new(table: ObjectName, store: LogStoreRef) -> Self {
-        Self { table, store }
-    }
-
     /// The latest version, or the given one. `None` if there is no table.
     pub async fn load(&self, version: Option<u64>) -> Result<Option<Snapshot>> {
         let (log, engine) = (self.clone(), self.store.engine(None));
@@ -77,7 +76,7 @@ impl Log {
     }
 
     pub async fn require(&self, version: Option<u64>) -> Result<Snapshot> {
-        let missing = || Error::Refused(format!("there is no table {}", self.table));
+        let missing = || Error::Refused(format!("there is no table at {}", self.folder.location));
         self.load(version).await?.ok_or_else(missing)
     }
 
@@ -140,8 +139,8 @@ impl Snapshot {
     }
 
     /// The table as far as its log tells.
-    pub fn table(&self) -> Result<Table> {
-        let mut table = self.definition.table(self.log.table.clone())?;
+    pub fn table(&self, name: &ObjectName) -> Result<Table> {
+        let mut table = self.definition.table(name.clone())?;
         let keys = self.clustered_by.iter().map(|path| self.definition.logical_path(path));
         let keys: Vec<String> = keys.collect();
         if !keys.is_empty() {

@@ -55,7 +55,7 @@ async fn alter_once(
         Some(version) => log.require(Some(version - 1)).await?,
         None => latest,
     };
-    let before = read::shape(lake, &base).await?;
+    let before = read::shape(lake, table, &base).await?;
     let after = outcome(action, &before)?;
     let is_logged = committed.is_some() || commit(&base, action, &before, &after, attempt).await?;
 

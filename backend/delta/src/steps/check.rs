@@ -90,7 +90,7 @@ async fn start(lake: &Lake, name: &ObjectName, first: &Action) -> Result<(Table,
     }
     let live_name = if let Action::RenameTable { from } = first { from } else { name };
     let snapshot = lake.log(live_name).await?.require(None).await?;
-    let table = read::shape(lake, &snapshot).await?;
+    let table = read::shape(lake, live_name, &snapshot).await?;
     let rows = rows::scan(&snapshot, &table, CancellationToken::new()).await?;
     Ok((table.clone(), Pass::new(&table, rows)?))
 }

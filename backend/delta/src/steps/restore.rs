@@ -17,7 +17,7 @@ use crate::{
 pub async fn restorable(lake: &Lake, table: &ObjectName, version: u64) -> Result<Table> {
     let now = lake.log(table).await?.require(None).await?;
     let (then, _) = way_back(&now, version).await?;
-    read::shape(lake, &then).await
+    read::shape(lake, table, &then).await
 }
 
 pub async fn restore(

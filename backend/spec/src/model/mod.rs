@@ -5,6 +5,7 @@
 mod data_type;
 mod expression;
 mod grant;
+mod location;
 mod name;
 mod object;
 pub mod property;
@@ -14,6 +15,7 @@ pub use data_type::{DataType, Field, FieldPath, PathSegment, TypeError};
 pub use expression::{Expression, SqlText};
 pub use grant::{Grants, Privilege};
 pub(crate) use name::fold_case;
+pub use location::{Location, LocationError, Store};
 pub use name::{Name, NameError, ObjectName, SchemaName, same_name};
 pub use object::*;
 pub use table::*;

@@ -4,7 +4,10 @@ use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
 use polder_delta::Embedded;
-use polder_engine::{Attempt, Commit, Connection, Effect, Engine, EngineError, Engines, RowCheck};
+use polder_engine::{
+    Attempt, Commit, Connection, Effect, Engine, EngineError, Engines, RowCheck,
+    maintenance::Maintainer,
+};
 use polder_planner::{LiveState, Platform, Scope, Step};
 use polder_spec::{Object, ObjectName};
 use tokio::sync::oneshot;
@@ -38,6 +41,13 @@ impl Gate {
 impl Engines for Gate {
     async fn connect(&self, connection: &Connection) -> Result<Arc<dyn Engine>, EngineError> {
         Ok(Arc::new(Gated { engine: Embedded.connect(connection).await?, gate: self.clone() }))
+    }
+
+    async fn maintainer(
+        &self,
+        connection: &Connection,
+    ) -> Result<Arc<dyn Maintainer>, EngineError> {
+        Embedded.maintainer(connection).await
     }
 }
 

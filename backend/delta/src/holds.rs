@@ -1,0 +1,56 @@
+//! Holds are files in the folder that they hold, so every Polder that reaches a table sees them.
+
+use object_store::{PutMode, path::Path};
+use polder_engine::maintenance::Hold;
+use polder_spec::Location;
+
+use crate::{
+    error::{Error, Result},
+    stores::{Folder, Stores},
+};
+
+/// Delta's own vacuum leaves folders that start with `_` alone.
+pub const FOLDER: &str = "_polder.holds";
+
+/// The holds on `folder` and on those above it. A hold that cannot be read is an error.
+pub async fn covering(folder: &Folder) -> Result<Vec<Hold>> {
+    let mut holds = placed_on(folder).await?;
+    let mut above = folder.path.parent();
+    while let Some(path) = above {
+        above = path.parent();
+        match placed_on(&folder.at(path)?).await {
+            // A credential may be good for one prefix only, and cannot have placed holds above it.
+            Err(Error::Store(object_store::Error::PermissionDenied { .. })) => break,
+            found => holds.extend(found?),
+        }
+    }
+    Ok(holds)
+}
+
+/// The holds on exactly this folder.
+pub async fn placed_on(folder: &Folder) -> Result<Vec<Hold>> {
+    let files = folder.store.list_with_delimiter(Some(&folder.path.clone().join(FOLDER))).await?;
+    let mut holds = Vec::new();
+    for file in files.objects {
+        let hold: Option<Hold> = folder.get_json(&file.location).await?;
+        // The folder may have been moved, or be mounted elsewhere on this machine.
+        holds.extend(hold.map(|hold| Hold { location: folder.location.clone(), ..hold }));
+    }
+    Ok(holds)
+}
+
+pub async fn place(stores: &Stores, hold: &Hold) -> Result<()> {
+    let (folder, file) = file(stores, &hold.location, &hold.id)?;
+    folder.put_json(&file, hold, PutMode::Overwrite).await
+}
+
+pub async fn lift(stores: &Stores, hold: &Hold) -> Result<()> {
+    let (folder, file) = file(stores, &hold.location, &hold.id)?;
+    folder.delete(&file).await
+}
+
+fn file(stores: &Stores, location: &Location, id: &str) -> Result<(Folder, Path)> {
+    let folder = stores.open(location)?;
+    let file = folder.path.clone().join(FOLDER).join(format!("{id}.json"));
+    Ok((folder, file))
+}

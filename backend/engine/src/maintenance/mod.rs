@@ -1,0 +1,18 @@
+//! Retention, optimize, vacuum and backups: what an engine must offer, and the run over it.
+//!
+//! Results are stored and printed as JSON, so the serde form of these types may only grow.
+
+mod backup;
+mod evidence;
+mod hold;
+mod maintainer;
+mod outcome;
+mod run;
+mod selection;
+
+pub use backup::*;
+pub use evidence::*;
+pub use hold::*;
+pub use maintainer::*;
+pub use outcome::*;
+pub use run::{Maintain, MaintainError};

@@ -1,0 +1,282 @@
+//! Running jobs: rules in their written order, and tables side by side.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use futures::{StreamExt, TryStreamExt, stream};
+use polder_spec::{
+    Location, ObjectName,
+    maintenance::{Backup, Job, Rule},
+};
+
+use super::{
+    BackupDestination, BackupOrder, Cell, CellState, Ledger, Maintainer, Occasion, OpenTable,
+    Outcome, Sweep, Turn,
+    selection::{Selection, Source},
+};
+use crate::{Attempt, EngineError, JournalError, Stamp};
+
+/// One run of some jobs. The results are in its ledger.
+pub struct Maintain<'a> {
+    pub maintainer: &'a dyn Maintainer,
+    pub jobs: &'a [Job],
+    /// What relative paths start from.
+    pub base: &'a Location,
+    pub occasion: Occasion,
+    pub destination: Option<BackupDestination>,
+    pub ledger: &'a dyn Ledger,
+    pub tables_at_once: usize,
+}
+
+/// What stops a whole run. A table's failure does not: that is in its cell.
+#[derive(Debug, thiserror::Error)]
+pub enum MaintainError {
+    #[error(
+        "the backups in {destination} and the path {path} overlap, so a job would maintain its own \
+         backups; keep them apart"
+    )]
+    BackupsInTheWay { destination: String, path: String },
+    #[error("the run was cancelled")]
+    Cancelled,
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error(transparent)]
+    Journal(#[from] JournalError),
+}
+
+type Result<T> = std::result::Result<T, MaintainError>;
+
+impl Maintain<'_> {
+    /// Runs the cells that the ledger does not show as finished.
+    pub async fn run(&self) -> Result<()> {
+        let mut selections = Vec::new();
+        for job in self.jobs {
+            selections.push(Selection::of(job, self.base, self.maintainer).await?);
+        }
+        let sources = || selections.iter().flat_map(|selection| &selection.sources);
+        self.require_backups_apart(sources().collect()).await?;
+        let neighbours: BTreeSet<&Location> =
+            sources().flat_map(|it| it.tables.iter().flatten()).collect();
+        let sweep =
+            self.maintainer.sweep(self.occasion.clone(), neighbours.into_iter().cloned().collect());
+
+        let recorded = self.ledger.cells().await?;
+        let mut first_step = 0;
+        let mut runs = Vec::new();
+        for (job, selection) in self.jobs.iter().zip(&selections) {
+            let own = recorded.iter().filter(|cell| cell.job == job.name);
+            let earlier = own.map(|cell| ((&cell.location, cell.rule), cell)).collect();
+            let run = JobRun { run: self, sweep: &*sweep, job, selection, earlier, first_step };
+            self.ledger.record(&run.new_cells()).await?;
+            first_step += job.rules.len();
+            runs.push(run);
+        }
+        for run in runs {
+            run.run().await?;
+        }
+        Ok(())
+    }
+
+    async fn require_backups_apart(&self, sources: Vec<&Source>) -> Result<()> {
+        let Some(BackupDestination::Folder(written)) = &self.destination else { return Ok(()) };
+        let destination = self.maintainer.resolve(written).await?;
+        let overlaps = |path: &&Location| path.contains(&destination) || destination.contains(path);
+        match sources.into_iter().map(|source| &source.location).find(overlaps) {
+            Some(path) => Err(MaintainError::BackupsInTheWay {
+                path: path.to_string(),
+                destination: destination.to_string(),
+            }),
+            None => Ok(()),
+        }
+    }
+}
+
+struct JobRun<'a> {
+    run: &'a Maintain<'a>,
+    sweep: &'a dyn Sweep,
+    job: &'a Job,
+    selection: &'a Selection,
+    /// What an earlier try recorded.
+    earlier: HashMap<(&'a Location, usize), &'a Cell>,
+    /// Numbers the job's rules apart from other jobs', for stamps.
+    first_step: usize,
+}
+
+impl JobRun<'_> {
+    async fn run(&self) -> Result<()> {
+        // Table rules run table by table. A backup covers them all, so it waits for those before it.
+        let mut stretch = Vec::new();
+        let mut unprotected = HashSet::new();
+        for (index, rule) in self.job.rules.iter().enumerate() {
+            let Rule::Backup(backup) = rule else {
+                stretch.push(index);
+                continue;
+            };
+            self.maintain_tables(&std::mem::take(&mut stretch), &unprotected).await?;
+            for source in &self.selection.sources {
+                unprotected.extend(self.back_up(index, backup, source).await?);
+            }
+        }
+        self.maintain_tables(&stretch, &unprotected).await
+    }
+
+    /// The cells that no earlier try recorded, so that the whole grid shows from the start.
+    fn new_cells(&self) -> Vec<Cell> {
+        let mut cells = Vec::new();
+        for (index, rule) in self.job.rules.iter().enumerate() {
+            let is_backup = matches!(rule, Rule::Backup(_));
+            for Source { location, tables } in &self.selection.sources {
+                match tables {
+                    Err(cause) => {
+                        let state = CellState::Failed { cause: cause.to_string() };
+                        cells.push(Cell { state, ..self.cell(location, None, index) });
+                    }
+                    Ok(_) if is_backup => cells.push(self.cell(location, None, index)),
+                    Ok(_) => {}
+                }
+            }
+            let tables = self.selection.tables.iter().filter(|_| !is_backup);
+            cells.extend(tables.map(|(table, name)| self.cell(table, name.as_ref(), index)));
+        }
+        cells.retain(|cell| !self.earlier.contains_key(&(&cell.location, cell.rule)));
+        cells
+    }
+
+    async fn maintain_tables(
+        &self,
+        rules: &[usize],
+        unprotected: &HashSet<Location>,
+    ) -> Result<()> {
+        let tables: Vec<_> = (self.selection.tables.iter())
+            .map(|(table, name)| {
+                self.maintain_table(table, name.as_ref(), rules, unprotected.contains(table))
+            })
+            .collect();
+        // Each table runs to its end even if another is cancelled, so that none is left half done.
+        let ended: Vec<Result<()>> =
+            stream::iter(tables).buffer_unordered(self.run.tables_at_once.max(1)).collect().await;
+        stream::iter(ended).try_collect().await
+    }
+
+    async fn maintain_table(
+        &self,
+        table: &Location,
+        name: Option<&ObjectName>,
+        rules: &[usize],
+        is_unprotected: bool,
+    ) -> Result<()> {
+        let mut opened = None;
+        for &index in rules {
+            let cell = self.cell(table, name, index);
+            let rule = &self.job.rules[index];
+            if cell.is_finished() {
+                continue;
+            }
+            self.require_not_cancelled()?;
+            if is_unprotected && rule.deletes() {
+                let state =
+                    Outcome::skipped("the job's backup missed this table, so nothing is deleted")
+                        .into();
+                self.record(Cell { state, ..cell }).await?;
+                continue;
+            }
+            if opened.is_none() {
+                opened = Some(self.sweep.open(table).await);
+            }
+            match &mut opened {
+                Some(Ok(table)) => self.run_rule(&mut **table, rule, cell).await?,
+                Some(Err(cause)) => self.settle(cell, Err(cause.clone())).await.map(drop)?,
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    async fn run_rule(&self, table: &mut dyn OpenTable, rule: &Rule, mut cell: Cell) -> Result<()> {
+        let occasion = &self.run.occasion;
+        let attempt = Attempt {
+            stamp: Stamp { run: occasion.run.clone(), step: self.first_step + cell.rule },
+            started_from: cell.before.map(|before| before.version),
+            user: occasion.user.clone(),
+            cancel: occasion.cancel.clone(),
+        };
+        let turn = Turn { job: self.job.name.clone(), attempt };
+        cell.before = cell.before.or(Some(table.measure()));
+        self.record(Cell { state: CellState::Running, ..cell.clone() }).await?;
+        let ended = match rule {
+            Rule::Retention(rule) => table.retain(rule, &turn).await,
+            Rule::Optimize(rule) => table.optimize(rule, &turn).await,
+            Rule::Vacuum(rule) => table.vacuum(rule, &turn).await,
+            Rule::Backup(_) => Ok(Outcome::skipped("a backup covers a path, not a table")),
+        };
+        self.settle(Cell { after: Some(table.measure()), ..cell }, ended).await.map(drop)
+    }
+
+    /// Returns the tables that are left without a fresh copy.
+    async fn back_up(&self, index: usize, rule: &Backup, source: &Source) -> Result<Vec<Location>> {
+        let Ok(tables) = &source.tables else { return Ok(Vec::new()) };
+        let mut cell = self.cell(&source.location, None, index);
+        if !cell.is_finished() {
+            self.require_not_cancelled()?;
+            self.record(Cell { state: CellState::Running, ..cell.clone() }).await?;
+            let ended = match self.run.destination.clone() {
+                Some(destination) => {
+                    let (rule, source, tables) =
+                        (rule.clone(), source.location.clone(), tables.clone());
+                    let order = BackupOrder { rule, source, tables, destination };
+                    self.run.maintainer.back_up(&order, &self.run.occasion).await
+                }
+                None => Err(EngineError::failed("no destination for backups is set")),
+            };
+            cell = self.settle(cell, ended).await?;
+        }
+        Ok(match cell.state {
+            CellState::Done { outcome } => match *outcome {
+                Outcome::Backup(backup) => backup.missed.into_iter().map(|it| it.table).collect(),
+                _ => tables.clone(),
+            },
+            _ => tables.clone(),
+        })
+    }
+
+    async fn settle(
+        &self,
+        cell: Cell,
+        ended: std::result::Result<Outcome, EngineError>,
+    ) -> Result<Cell> {
+        let state = match ended {
+            Ok(outcome) => outcome.into(),
+            Err(EngineError::Failed(cause)) => CellState::Failed { cause },
+            Err(EngineError::Cancelled) => {
+                self.record(Cell { state: CellState::Waiting, ..cell }).await?;
+                return Err(MaintainError::Cancelled);
+            }
+        };
+        let cell = Cell { state, ..cell };
+        self.record(cell.clone()).await?;
+        Ok(cell)
+    }
+
+    /// The cell as an earlier try left it, or a new one.
+    fn cell(&self, location: &Location, name: Option<&ObjectName>, rule: usize) -> Cell {
+        match self.earlier.get(&(location, rule)) {
+            Some(&earlier) => earlier.clone(),
+            None => Cell {
+                job: self.job.name.clone(),
+                location: location.clone(),
+                name: name.cloned(),
+                rule,
+                state: CellState::Waiting,
+                before: None,
+                after: None,
+            },
+        }
+    }
+
+    async fn record(&self, cell: Cell) -> Result<()> {
+        Ok(self.run.ledger.record(&[cell]).await?)
+    }
+
+    fn require_not_cancelled(&self) -> Result<()> {
+        if self.run.occasion.cancel.is_cancelled() { Err(MaintainError::Cancelled) } else { Ok(()) }
+    }
+}
