@@ -72,18 +72,19 @@ fn try_adopt(
     let found = differences(spec, specs, live);
     let unchanged = |remaining| Ok(Adoption { change: None, remaining });
     let Some(actual) = live_object(spec, live)? else { return unchanged(found) };
-    let declared = editable(spec)?;
 
-    let actual = managed(&as_if_renamed(spec, specs, live).unwrap_or(actual.clone()), specs);
+    let actual = managed(as_if_renamed(spec, specs, live).as_ref().unwrap_or(actual), specs);
     let gaps = subjects_apart(spec, specs, &actual);
     let picks = found.iter().filter(|it| gaps.contains(&it.subject) && take(it));
     let mut picked: BTreeSet<_> = picks.map(|it| it.subject.clone()).collect();
     if picked.is_empty() {
         return unchanged(found);
     }
-    let unstated = constraints::unstated(spec, declared, &actual).into_iter();
-    picked
-        .extend(unstated.filter(|it| !gaps.contains(&it.subject) && take(it)).map(|it| it.subject));
+    // Only now, so that a project's SQL specs do not fail every adopt while they are in sync.
+    let declared = editable(spec)?;
+    let mut unstated = constraints::unstated(spec, declared, &actual);
+    unstated.retain(|it| !gaps.contains(&it.subject) && take(it));
+    picked.extend(unstated.into_iter().map(|it| it.subject));
 
     let before = read_text(spec, files)?;
     let mut draft = Draft::new(&before, spec, specs, &picked)?;
@@ -91,7 +92,8 @@ fn try_adopt(
     let after = draft.finish()?;
 
     let edited = read_back(&after, spec, specs, files)?;
-    if let Some(subject) = (&subjects_apart(&edited, specs, &actual) - &(&gaps - &picked)).first() {
+    let left = &gaps - &picked;
+    if let Some(subject) = subjects_apart(&edited, specs, &actual).difference(&left).next() {
         return Err(format!("after the edit, its {subject} would not be what is live"));
     }
     let change = FileChange { path: spec.path.clone(), before: Some(before), after };
@@ -121,7 +123,7 @@ fn editable(spec: &Spec) -> Result<&Object, &'static str> {
         (SpecFormat::Sql, _) => Err("it is SQL, and only YAML specs are edited"),
         (SpecFormat::Contract, _) => Err("its shape comes from a data contract; change that"),
         (_, Declaration::Governed(_)) => {
-            Err("it is governance-only, so it says what should be and not what another tool did")
+            Err("it is governance-only, so it says who should see the table and is edited by hand")
         }
     }
 }

@@ -5,9 +5,12 @@ use polder_planner::{
     import::{Format, Import, import, project_file},
     plan, simulate,
 };
-use polder_spec::{Entries, MemoryFiles, Name, Object, Privilege, Project, property};
+use polder_spec::{MemoryFiles, Privilege, Project};
 
-use crate::adopt::project;
+use crate::{
+    adopt::project,
+    support::{name, table_mut, unmark},
+};
 
 const PROJECT: &str = "targets: {dev: {vars: {catalog: lowland}}}\n";
 
@@ -59,10 +62,10 @@ pub fn catalog(specs: &[&str]) -> LiveState {
     let paths: Vec<_> = (0..specs.len()).map(|index| format!("tables/{index}.yml")).collect();
     let files: Vec<_> = paths.iter().map(String::as_str).zip(specs.iter().copied()).collect();
     let mut live = simulate(&project(&files).0).unwrap();
-    for state in live.objects.values_mut() {
-        if let Live::Read(object) = state {
-            properties(&mut object.shape).map(|properties| properties.remove(property::MARKER));
-        }
+    let marked =
+        live.objects.keys().filter(|it| live.get(it).unwrap().shape.properties().is_some());
+    for name in marked.map(ToString::to_string).collect::<Vec<_>>() {
+        unmark(&mut live, &name);
     }
     live
 }
@@ -84,23 +87,6 @@ fn shown(Import { specs, skipped }: &Import) -> String {
     let specs = specs.iter().map(|spec| format!("=== {}\n{}", spec.file_name, spec.text));
     let skipped = skipped.iter().map(|it| format!("=== skipped {}: {}\n", it.object, it.text));
     specs.chain(skipped).collect()
-}
-
-fn properties(object: &mut Object) -> Option<&mut Entries> {
-    match object {
-        Object::Table(table) => Some(&mut table.properties),
-        Object::View(view) => Some(&mut view.properties),
-        _ => None,
-    }
-}
-
-fn name(last_part: &str) -> Name {
-    format!("lowland.water.{last_part}").parse().unwrap()
-}
-
-fn shape<'a>(live: &'a mut LiveState, last_part: &str) -> &'a mut Object {
-    let Some(Live::Read(object)) = live.objects.get_mut(&name(last_part)) else { panic!() };
-    &mut object.shape
 }
 
 fn table(last_part: &str) -> String {
@@ -152,7 +138,7 @@ fn a_schema_that_dlt_loads_is_dlts() {
 fn odd_names_get_safe_files_of_their_own() {
     let long = "é".repeat(120);
     let names =
-        ["_schema", "a/b", "a%2fb", "my table", "` x`", "#1: *", &long, &format!("{long}x")];
+        ["_schema", "a/b", "a%2fb", "my table", "x`y", " x", "#1: *", &long, &format!("{long}x")];
     let tables = names.map(table);
     let schema = "{schema: lowland.water, comment: Wet}";
     let live = catalog(&tables.iter().map(String::as_str).chain([schema]).collect::<Vec<_>>());
@@ -172,12 +158,15 @@ fn odd_names_get_safe_files_of_their_own() {
 #[test]
 fn what_no_spec_can_say_is_named() {
     let mut live = catalog(&[&table("commented"), &table("tagged")]);
-    shape(&mut live, "commented").governance_mut().comment = Some("In ${catalog}".into());
-    let tagged = shape(&mut live, "tagged").governance_mut();
+    table_mut(&mut live, "lowland.water.commented").governance.comment =
+        Some("In ${catalog}".into());
+    let tagged = &mut table_mut(&mut live, "lowland.water.tagged").governance;
     tagged.tags.insert("path".into(), "${env}/raw".into());
     tagged.grants.0.insert("all".into(), ["SELECT", "BROWSE"].map(Privilege::new).into());
-    live.objects.insert(name("damaged"), Live::NotRead { cause: "the log is empty".into() });
-    live.objects.insert(name("stream"), Live::OutOfScope { kind: "streaming table".into() });
+    live.objects
+        .insert(name("lowland.water.damaged"), Live::NotRead { cause: "the log is empty".into() });
+    live.objects
+        .insert(name("lowland.water.stream"), Live::OutOfScope { kind: "streaming table".into() });
     insta::assert_snapshot!(shown(&imported(&live, &[], Format::Yaml)));
 }
 

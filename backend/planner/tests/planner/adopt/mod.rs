@@ -6,15 +6,15 @@ mod picking;
 mod properties;
 mod tables;
 
-use std::collections::BTreeMap;
-
 use polder_planner::{
     Difference, LiveState,
     adopt::{Adoption, Refusal, adopt},
     simulate,
 };
-use polder_spec::{MemoryFiles, Project, SpecSet, Surroundings};
+use polder_spec::{MemoryFiles, SpecSet, Variables};
 use serde::Deserialize;
+
+use crate::support::{Texts, cases, load, project_files};
 
 const SPEC_PATH: &str = "tables/spec.yml";
 const PROJECT: &str = "targets: {dev: {vars: {catalog: lowland, days: '7'}}}";
@@ -23,9 +23,7 @@ const PROJECT: &str = "targets: {dev: {vars: {catalog: lowland, days: '7'}}}";
 pub fn project(files: &[(&str, &str)]) -> (SpecSet, MemoryFiles) {
     let files = [("stevin.yml", PROJECT)].into_iter().chain(files.iter().copied());
     let files: MemoryFiles = files.collect();
-    let project = Project::read(&files, "stevin.yml").unwrap();
-    let loaded = project.load(&files, project.target(None).unwrap(), &Surroundings::default());
-    (loaded.specs.unwrap_or_else(|| panic!("{:#?}", loaded.diagnostics)), files)
+    (load(&files), files)
 }
 
 /// A project of one spec, read by itself so that a function needs no table to use it.
@@ -62,23 +60,23 @@ fn the_conformance_cases_pass() {
     #[derive(Deserialize)]
     struct Case {
         name: String,
-        vars: BTreeMap<String, String>,
+        vars: Variables,
         #[serde(default)]
-        files: BTreeMap<String, String>,
+        files: Texts,
         spec: String,
         live: String,
         expect: Option<String>,
     }
-    let cases: Vec<Case> = serde_yaml::from_str(include_str!("../cases/adopt.yml")).unwrap();
+    let cases: Vec<Case> = cases(include_str!("../cases/adopt.yml"));
     assert_eq!(cases.len(), 27);
     for case in cases {
-        let variables = serde_json::to_string(&case.vars).unwrap();
-        let project_file = format!("targets: {{dev: {{vars: {variables}}}}}");
-        let with = |spec| vec![("stevin.yml", project_file.as_str()), (SPEC_PATH, spec)];
-        let live = simulate(&project(&with(&case.live)).0).unwrap();
-        let mut files = with(&case.spec);
-        files.extend(case.files.iter().map(|(path, text)| (path.as_str(), text.as_str())));
-        let (specs, files) = project(&files);
+        let with = |spec: &String, mut texts: Texts| {
+            texts.insert(SPEC_PATH.to_owned(), spec.clone());
+            project_files(&texts, &case.vars)
+        };
+        let live = simulate(&load(&with(&case.live, Texts::new()))).unwrap();
+        let files = with(&case.spec, case.files.clone());
+        let specs = load(&files);
 
         let outcome = adopt(&specs.specs[0], &specs, &files, &live, &|_| true);
         let text = outcome.clone().map(|it| it.change.map_or(case.spec.clone(), |it| it.after));

@@ -4,9 +4,10 @@ use polder_planner::{
     Live, LiveState, Subject,
     adopt::{Adoption, adopt},
 };
-use polder_spec::{FieldPath, Name};
+use polder_spec::FieldPath;
 
 use super::{SPEC_PATH, adopt_some, adopted, live, project};
+use crate::support::{name, object_mut};
 
 const TABLE: &str = "table: c.s.t\ncolumns: [{name: a, type: int}]\n";
 
@@ -20,10 +21,6 @@ fn remaining(adoption: &Adoption) -> Vec<String> {
 
 fn cause(spec: &str, live: &LiveState) -> String {
     adopted(spec, live).unwrap_err().cause
-}
-
-fn name() -> Name {
-    "c.s.t".parse().unwrap()
 }
 
 #[test]
@@ -79,7 +76,8 @@ fn an_object_that_does_not_exist_is_skipped() {
 
 #[test]
 fn another_kind_of_object_or_an_unread_one_is_refused() {
-    let only = |state| LiveState { objects: [(name(), state)].into(), ..LiveState::default() };
+    let only =
+        |state| LiveState { objects: [(name("c.s.t"), state)].into(), ..LiveState::default() };
     let view = live("view: c.s.t\nquery: SELECT 1");
     assert_eq!(cause(TABLE, &view), "it describes a table, and c.s.t is a view");
     let stream = only(Live::OutOfScope { kind: "streaming table".into() });
@@ -89,7 +87,7 @@ fn another_kind_of_object_or_an_unread_one_is_refused() {
 }
 
 #[test]
-fn sql_and_contracts_are_refused() {
+fn sql_and_contracts_are_refused_if_they_drifted() {
     let contract = "{kind: DataContract, apiVersion: v3.0.0, schema: [{name: t, properties: \
                     [{name: b, logicalType: string}]}]}";
     let from_contract = "table: c.s.t\nfrom_contract: ../contract.yml";
@@ -100,15 +98,17 @@ fn sql_and_contracts_are_refused() {
         let (specs, files) = project(&files);
         let refusal = adopt(&specs.specs[0], &specs, &files, &live(TABLE), &|_| true).unwrap_err();
         assert!(refusal.cause.contains(expected), "{refusal}");
+        let in_sync = polder_planner::simulate(&specs).unwrap();
+        let adoption = adopt(&specs.specs[0], &specs, &files, &in_sync, &|_| true);
+        assert_eq!(adoption, Ok(Adoption { change: None, remaining: Vec::new() }));
     }
 }
 
 #[test]
 fn a_live_value_that_looks_like_a_variable_is_refused() {
-    let mut shape = live(TABLE).get(&name()).unwrap().shape.clone();
-    shape.governance_mut().comment = Some("In ${catalog}, or lowland".to_owned());
-    let mut live = LiveState::default();
-    live.insert(shape);
+    let mut live = live(TABLE);
+    let comment = Some("In ${catalog}, or lowland".to_owned());
+    object_mut(&mut live, "c.s.t").shape.governance_mut().comment = comment;
     for spec in [TABLE.to_owned(), format!("{TABLE}comment: In ${{catalog}}")] {
         assert!(cause(&spec, &live).starts_with("a value holds `${catalog}`"));
     }

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use polder_planner::{Difference, Subject, differences, import::Format};
 use polder_spec::same_name;
-use proptest::{
-    prelude::*,
-    test_runner::{Config, RngSeed},
-};
+use proptest::{prelude::*, test_runner::Config};
 use serde_json::Value;
 
 use super::{adopt_some, layouts::Layout, live, lone_spec, tables::Dice};
-use crate::import::{catalog, imported};
+use crate::{
+    import::{catalog, imported},
+    support::{self, generate},
+};
 
 /// A spec as it was saved, and its table as it is now.
 struct Drifted {
@@ -55,13 +55,26 @@ fn place(subject: &Subject) -> (&'static str, Option<&str>) {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        rng_seed: RngSeed::Fixed(10),
-        failure_persistence: None,
-        // A smaller seed is no simpler a case.
-        max_shrink_iters: 0,
-        ..Config::default()
-    })]
+    // A smaller seed is no simpler a case.
+    #![proptest_config(Config { max_shrink_iters: 0, ..generate::seeded() })]
+
+    /// These specs have renames, backfills and seeds, and nothing to do with the live objects.
+    #[test]
+    fn only_directives_outlast_an_adopt(declared in generate::project(), actual in generate::project()) {
+        let live = support::live(&actual);
+        for text in declared.split("---\n") {
+            match adopt_some(text, &live, |_| true) {
+                Ok(adoption) => prop_assert!(
+                    adoption.remaining.iter().all(|it| it.subject == Subject::Seed
+                        || it.subject == Subject::Existence
+                        || text.contains("renamed_from")),
+                    "{adoption:?}"
+                ),
+                // A column came back under the name that another was renamed from.
+                Err(refusal) => prop_assert!(refusal.cause.contains("at `renamed_from"), "{refusal}"),
+            }
+        }
+    }
 
     #[test]
     fn no_drift_means_no_edit(seed: u64) {
@@ -86,11 +99,11 @@ proptest! {
     fn one_finding_moves_no_byte_outside_its_place(seed: u64, pick: prop::sample::Index) {
         let Drifted { spec, text, parts, live } = drifted(seed, Some(4));
         let found = adopt_some(&text, &live, |_| false).unwrap().remaining;
-        // Layout and columns can depend on each other, and then one alone is refused.
         let alone: Vec<_> = subjects(&found).into_iter().collect();
         prop_assume!(!alone.is_empty());
         let picked = *pick.get(&alone);
         let adoption = match adopt_some(&text, &live, |it| it.subject == *picked) {
+            // Layout and columns can depend on each other, and then one alone is refused.
             Err(refusal) if refusal.cause.contains("would make it invalid") => {
                 let is_layout = |it: &&Subject| matches!(it, Subject::Clustering | Subject::Partitioning);
                 prop_assert!(alone.iter().any(is_layout), "{refusal}\n{text}");
