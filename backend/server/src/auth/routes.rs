@@ -6,7 +6,7 @@ use actix_web::{
 };
 use chrono::Utc;
 use polder_api::{AuditAction, Session, SignIn};
-use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, IntoActiveModel, QueryFilter};
+use sea_orm::{ColumnTrait, EntityTrait, QueryFilter};
 use serde_json::json;
 use utoipa_actix_web::service_config::ServiceConfig;
 
@@ -112,13 +112,13 @@ pub(super) async fn start_session(
         created_at: now,
         expires_at: now + tokens::SESSION_LIFETIME,
     };
-    let session = session.into_active_model().insert(&*change).await?.id;
+    change.insert(&session).await?;
     let event = Event::new(&user.actor(), AuditAction::SignedIn, Subject::default(), "signed in");
     change.audit(event.details(origin(request)));
     change.commit().await?;
     let mut response = HttpResponse::Ok();
     response.cookie(tokens::refresh_cookie(request, refresh_token));
-    grant_access(context, request, &Caller { user, session }, &mut response)
+    grant_access(context, request, &Caller { user, session: session.id }, &mut response)
 }
 
 fn grant_access(

@@ -6,7 +6,7 @@ use actix_web::{
 };
 use chrono::Utc;
 use polder_api::{AuditAction, Session, Setup, SetupStatus, UserId};
-use sea_orm::{ActiveModelTrait, ConnectionTrait, DbErr, EntityTrait, IntoActiveModel};
+use sea_orm::{ConnectionTrait, DbErr, EntityTrait};
 
 use super::{passwords, routes::start_session, user};
 use crate::{
@@ -63,7 +63,7 @@ pub(super) async fn set_up(
         is_administrator: true,
         created_at: Utc::now(),
     };
-    let user = user.into_active_model().insert(&*change).await?;
+    change.insert(&user).await?;
     let summary = "became the first administrator";
     change.audit(Event::new(&user.actor(), AuditAction::UserCreated, Subject::default(), summary));
     start_session(&context, &request, change, user).await

@@ -2,7 +2,10 @@
 
 use std::ops::Deref;
 
-use sea_orm::{DatabaseConnection, DatabaseTransaction, DbErr, TransactionTrait};
+use sea_orm::{
+    ActiveModelTrait, DatabaseConnection, DatabaseTransaction, DbErr, EntityTrait, IntoActiveModel,
+    ModelTrait, TransactionTrait,
+};
 
 use crate::audit::{self, Event};
 
@@ -16,9 +19,28 @@ pub(crate) struct Change {
     events: Vec<Event>,
 }
 
+/// The model of any table.
+pub(crate) trait Row:
+    ModelTrait + IntoActiveModel<<Self::Entity as EntityTrait>::ActiveModel>
+{
+}
+
+impl<M: ModelTrait + IntoActiveModel<<M::Entity as EntityTrait>::ActiveModel>> Row for M {}
+
 impl Change {
     pub async fn begin(db: &DatabaseConnection) -> Result<Self, DbErr> {
         Ok(Self { transaction: db.begin().await?, events: Vec::new() })
+    }
+
+    pub async fn insert<M: Row>(&self, row: &M) -> Result<(), DbErr> {
+        let insert = M::Entity::insert(row.clone().into_active_model());
+        insert.exec_without_returning(&self.transaction).await.map(drop)
+    }
+
+    /// Writes every column, so the row must have been read under the lock that guards it.
+    pub async fn save<M: Row>(&self, row: &M) -> Result<(), DbErr> {
+        let update = M::Entity::update(row.clone().into_active_model().reset_all());
+        update.exec_without_returning(&self.transaction).await.map(drop)
     }
 
     pub fn audit(&mut self, event: Event) {

@@ -87,7 +87,7 @@ impl Reading {
         environment.counts = Stored(survey.counts());
         (environment.read_at, environment.read_revision_id) =
             (Some(self.started_at), Some(self.revision));
-        environment.save(change).await?;
+        change.save(environment).await?;
         self.store_objects(change, survey.objects).await?;
         self.store_findings(change, survey.findings).await?;
         self.store_live_state(change).await?;

@@ -4,9 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::Context as _;
 use polder_api::{Actor, AuditAction, ObjectCounts, Scan, ScanId, TaskKind, TaskState};
-use sea_orm::{
-    ActiveModelTrait, ColumnTrait, ConnectionTrait, EntityTrait, IntoActiveModel, QueryFilter,
-};
+use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter};
 use serde_json::json;
 
 use super::{
@@ -50,9 +48,9 @@ pub(crate) async fn queue_scan(
         task_id: task.id,
         counts: None,
     };
-    let scan = scan.into_active_model().insert(&**change).await?;
+    change.insert(&scan).await?;
     environment.last_scan_id = Some(scan.id);
-    environment.save(change).await?;
+    change.save(environment).await?;
     Ok(scan.id)
 }
 
@@ -65,11 +63,7 @@ pub(crate) async fn scan(context: &Context, attempt: &Attempt) -> anyhow::Result
     let mut change = attempt.begin().await?;
     let mut environment = Environment::lock(&change, environment.id).await?;
     let counts = reading.record(&mut change, &mut environment).await?;
-    Model { counts: Some(Stored(counts)), ..scan }
-        .into_active_model()
-        .reset_all()
-        .update(&*change)
-        .await?;
+    change.save(&Model { counts: Some(Stored(counts)), ..scan }).await?;
     let event = attempt
         .event(AuditAction::Scanned, format!("scanned {}: {}", environment.name, describe(counts)));
     change.audit(event.details(json!(counts)));

@@ -6,6 +6,8 @@ use polder_api::{FindingId, ObjectCounts, ObjectState, Origin};
 use polder_planner::{Baselines, Difference, Live, Subject};
 use polder_spec::{Declaration, Name, Spec, SpecFormat};
 
+use sha2::{Digest, Sha256};
+
 use super::{Reading, finding, object};
 use crate::db::{self, Stored, storable};
 
@@ -98,12 +100,21 @@ fn finding(
         id: FindingId(db::new_id()),
         environment_id: reading.environment.id,
         object: storable(&difference.object.to_string()),
-        subject: storable(&difference.subject.key()),
+        subject: indexable(&difference.subject.key()),
         difference: Stored(difference.clone()),
         origin,
         not_adoptable: not_adoptable(difference, spec).map(str::to_owned),
         first_seen_at: reading.started_at,
         last_seen_at: reading.started_at,
+    }
+}
+
+/// An index entry holds less than a deeply nested field's path may have.
+fn indexable(key: &str) -> String {
+    const LONGEST: usize = 500;
+    match key.len() <= LONGEST {
+        true => storable(key),
+        false => hex::encode(Sha256::digest(key)),
     }
 }
 

@@ -18,8 +18,8 @@ use polder_engine::{Engine, EngineError};
 pub(crate) use routes::routes;
 pub(crate) use schedule::queue_due_scans;
 use sea_orm::{
-    ActiveModelTrait, ColumnTrait, ConnectionTrait, EntityTrait, IntoActiveModel, QueryFilter,
-    QueryOrder, QuerySelect, sea_query::LockType,
+    ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect,
+    sea_query::LockType,
 };
 use serde_json::json;
 
@@ -43,11 +43,6 @@ impl Environment {
     pub(crate) async fn lock(change: &Change, id: EnvironmentId) -> Result<Self> {
         let locked = Entity::find_by_id(id).lock(LockType::NoKeyUpdate);
         locked.one(&**change).await?.ok_or_else(|| Error::not_found("environment"))
-    }
-
-    pub(crate) async fn save(&self, change: &Change) -> Result<()> {
-        self.clone().into_active_model().reset_all().update(&**change).await?;
-        Ok(())
     }
 
     pub(crate) fn subject(&self) -> Subject {
@@ -134,7 +129,7 @@ pub(crate) async fn follow_revision(
         let event = Event::new(actor, AuditAction::RevisionMoved, environment.subject(), summary);
         change.audit(event.details(json!({ "from": environment.revision_id, "to": revision.id })));
         environment.revision_id = Some(revision.id);
-        environment.save(change).await?;
+        change.save(&environment).await?;
         let reason =
             format!("The environment has moved to commit {commit} since this plan was made.");
         plans::overtake(change, &environment, &reason).await?;

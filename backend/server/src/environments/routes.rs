@@ -5,9 +5,7 @@ use actix_web::{
 use polder_api::{
     AuditAction, Environment, EnvironmentId, EnvironmentSettings, Page, Paging, ProjectId,
 };
-use sea_orm::{
-    ActiveModelTrait, ColumnTrait, DatabaseTransaction, EntityTrait, IntoActiveModel, QueryFilter,
-};
+use sea_orm::{ColumnTrait, DatabaseTransaction, EntityTrait, QueryFilter};
 use serde_json::json;
 use utoipa_actix_web::service_config::ServiceConfig;
 
@@ -62,7 +60,7 @@ async fn create_environment(
     let project = Project::lock(&change, *id).await?;
     caller.require(Permission::Configure, project.subject())?;
     let environment = Model::configured(&context, &change, &project, settings.into_inner()).await?;
-    let environment = environment.into_active_model().insert(&*change).await.map_err(name_taken)?;
+    change.insert(&environment).await.map_err(name_taken)?;
     let summary = format!("created the environment {} in {}", environment.name, project.name);
     let event = Event::new(
         &caller.actor(),

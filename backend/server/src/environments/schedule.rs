@@ -29,7 +29,7 @@ pub(crate) async fn queue_due_scans(context: &Context) -> Result<()> {
         let Some(mut environment) = due.one(&*change).await? else { return Ok(()) };
         environment.next_scan_at =
             environment.schedule.as_ref().and_then(|when| next_run(when, now).ok());
-        environment.save(&change).await?;
+        change.save(&environment).await?;
         if environment.can_read().is_available() {
             drift::request_scan(&mut change, &mut environment, &audit::polder()).await?;
         }

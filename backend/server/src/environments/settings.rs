@@ -4,7 +4,6 @@ use std::path::Path;
 
 use chrono::Utc;
 use polder_api::{Connection, EnvironmentId, EnvironmentSettings, ObjectCounts};
-use sea_orm::{ActiveModelTrait, IntoActiveModel};
 use serde_json::json;
 
 use super::{Environment, schedule};
@@ -85,7 +84,8 @@ impl Environment {
         if !changed.has_tables_of(self) {
             drift::forget(change, &mut changed).await?;
         }
-        changed.into_active_model().reset_all().update(&**change).await.map_err(name_taken)
+        change.save(&changed).await.map_err(name_taken)?;
+        Ok(changed)
     }
 
     /// The settings as the audit log shows them.

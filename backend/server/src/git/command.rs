@@ -3,6 +3,7 @@
 use std::{
     ffi::OsStr,
     io,
+    os::unix::process::CommandExt,
     path::Path,
     process::{Command, Stdio},
     time::Duration,
@@ -29,8 +30,11 @@ const SETTINGS: [(&str, &str); 11] = [
     ("http.lowSpeedTime", "30"),
 ];
 
-/// What a hook or a shell may have left in the environment, and would point git elsewhere.
-const UNSET: [&str; 6] = [
+/// Polder's own secrets, then what a hook or a shell may have left, and would point git elsewhere.
+const UNSET: [&str; 9] = [
+    "DATABASE_URL",
+    "PGPASSWORD",
+    "POLDER_SECRET_KEY",
     "GIT_DIR",
     "GIT_WORK_TREE",
     "GIT_INDEX_FILE",
@@ -47,7 +51,8 @@ pub(crate) struct Git {
 impl Git {
     pub fn new<A: AsRef<OsStr>>(folder: &Path, arguments: impl IntoIterator<Item = A>) -> Self {
         let mut command = Command::new("git");
-        command.current_dir(folder).args(arguments);
+        // In a group of its own, git does not see the Ctrl-C that is meant for Polder.
+        command.process_group(0).current_dir(folder).args(arguments);
         for variable in UNSET {
             command.env_remove(variable);
         }

@@ -30,9 +30,7 @@ use plan::{Column, Entity, Model as PlanRow};
 pub(crate) use planning::{make, planning_stopped};
 use polder_api::{Actor, AuditAction, EnvironmentId, PlanId, PlanStatus, PlanSummary};
 pub(crate) use routes::routes;
-use sea_orm::{
-    ActiveModelTrait, ColumnTrait, ConnectionTrait, EntityTrait, IntoActiveModel, QueryFilter,
-};
+use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter};
 pub(crate) use staleness::{OpenPlans, StalePlans, overtake};
 pub(crate) use view::note;
 
@@ -88,12 +86,7 @@ impl PlanRow {
         reason: Option<&str>,
     ) -> Result<()> {
         (self.status, self.status_reason) = (status, reason.map(str::to_owned));
-        self.save(change).await
-    }
-
-    async fn save(&self, change: &Change) -> Result<()> {
-        self.clone().into_active_model().reset_all().update(&**change).await?;
-        Ok(())
+        Ok(change.save(self).await?)
     }
 
     fn subject(&self) -> Subject {

@@ -7,7 +7,6 @@ use polder_api::{
 };
 use polder_engine::{RestoreTo, plan_restore};
 use polder_planner::{Plan, Risk};
-use sea_orm::{ActiveModelTrait, EntityTrait, IntoActiveModel};
 
 use super::{PlanRow, content, dossier::Dossier, plan_of, view};
 use crate::{
@@ -48,11 +47,11 @@ pub(super) async fn request(
         planned: Stored(planned),
         applied: None,
     };
-    let plan = plan.into_active_model().insert(&**change).await?;
+    change.insert(&plan).await?;
     let actor = &plan.planned.by;
     environment.enqueue(change, TaskKind::Plan, plan.subject(), actor).await?;
     environment.last_plan_id = Some(plan.id);
-    environment.save(change).await?;
+    change.save(&environment).await?;
     let summary = format!("asked for {}{}", plan.title(&environment), describe(&plan.purpose));
     change.audit(plan.event(actor, AuditAction::PlanRequested, summary));
     Ok(plan.id)
@@ -168,7 +167,7 @@ async fn store(
         checks: Stored(Vec::new()),
         checked_at: None,
     };
-    content::Entity::insert(content.into_active_model()).exec_without_returning(&**change).await?;
+    change.insert(&content).await?;
     Ok(format!("The plan has {steps}."))
 }
 

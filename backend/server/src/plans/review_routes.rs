@@ -10,14 +10,13 @@ use actix_web::{
 };
 use chrono::Utc;
 use polder_api::{AuditAction, Plan, PlanId, PlanStatus, Reviewed, TaskKind};
-use sea_orm::{ActiveModelTrait, IntoActiveModel};
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
     dossier::Dossier,
     planning,
     review::{self, Kind},
-    staleness::OPEN,
+    staleness::{OPEN, mark_overtaken},
     view::view,
 };
 use crate::{
@@ -187,12 +186,15 @@ impl<'a> Act<'a> {
             hash: seen.hash.clone(),
             at: Utc::now(),
         };
-        review.into_active_model().insert(&*self.change).await?;
-        Ok(())
+        Ok(self.change.insert(&review).await?)
     }
 
     async fn start_applying(&mut self, verb: &str) -> Result<()> {
         self.dossier.row.enter(&self.change, PlanStatus::Applying, None).await?;
+        // A resume does not look for changed shapes, so it may not follow another plan's steps.
+        let reason = format!("Plan {} has been started since.", self.dossier.row.number);
+        let failed = [PlanStatus::ApplyFailed];
+        mark_overtaken(&self.change, &self.dossier.environment, &failed, &reason).await?;
         self.audit(AuditAction::ApplyRequested, verb);
         self.enqueue(TaskKind::Apply).await
     }

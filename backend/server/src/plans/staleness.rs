@@ -32,7 +32,7 @@ pub(super) async fn mark_overtaken(
 ) -> Result<()> {
     for plan in PlanRow::with_status(&**change, environment.id, statuses).await? {
         if plan.overtaken.is_none() {
-            PlanRow { overtaken: Some(reason.to_owned()), ..plan }.save(change).await?;
+            change.save(&PlanRow { overtaken: Some(reason.to_owned()), ..plan }).await?;
         }
     }
     Ok(())

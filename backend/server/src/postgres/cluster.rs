@@ -34,8 +34,7 @@ const PATIENCE: Duration = Duration::from_secs(20);
 
 /// Becomes the given program, and asks it for a fast shutdown when standard input closes. That
 /// happens however Polder ends, `kill -9` included.
-const WITH_LIFELINE: &str =
-    r#"exec 3<&0; (read -r _ <&3; kill -INT $$ 2>/dev/null; exit 0) & exec "$@" 3<&- </dev/null"#;
+const WITH_LIFELINE: &str = r#"exec 3<&0; (trap '' HUP INT TERM; read -r _ <&3; kill -INT $$ 2>/dev/null; exit 0) & exec "$@" 3<&- </dev/null"#;
 
 const SETTINGS: [&str; 5] = [
     "--listen_addresses=",

@@ -8,10 +8,7 @@ use anyhow::Context as _;
 use polder_api::{Actor, ProjectId, TaskKind};
 pub(crate) use project::Model as Project;
 pub(crate) use routes::routes;
-use sea_orm::{
-    ActiveModelTrait, ConnectionTrait, EntityTrait, IntoActiveModel, QuerySelect,
-    sea_query::LockType,
-};
+use sea_orm::{ConnectionTrait, EntityTrait, QuerySelect, sea_query::LockType};
 
 use crate::{
     Context,
@@ -30,11 +27,6 @@ impl Project {
     pub(crate) async fn lock(change: &Change, id: ProjectId) -> Result<Self> {
         let locked = project::Entity::find_by_id(id).lock(LockType::NoKeyUpdate);
         locked.one(&**change).await?.ok_or_else(|| Error::not_found("project"))
-    }
-
-    pub(crate) async fn save(&self, change: &Change) -> Result<()> {
-        self.clone().into_active_model().reset_all().update(&**change).await?;
-        Ok(())
     }
 
     pub(crate) fn subject(&self) -> Subject {
@@ -64,7 +56,7 @@ impl Project {
         };
         let task = tasks::enqueue(change, sync).await?;
         self.last_sync_id = Some(task.id);
-        self.save(change).await?;
+        change.save(self).await?;
         Ok(task)
     }
 }

@@ -3,7 +3,7 @@ use actix_web::{
     web::{Data, Json, Path, Query},
 };
 use polder_api::{AuditAction, Page, Paging, Project, ProjectId, ProjectSettings, Task, TaskState};
-use sea_orm::{ActiveModelTrait, DatabaseTransaction, EntityTrait, IntoActiveModel};
+use sea_orm::{DatabaseTransaction, EntityTrait};
 use serde_json::json;
 use utoipa_actix_web::service_config::ServiceConfig;
 
@@ -47,9 +47,9 @@ async fn create_project(
     settings: Json<ProjectSettings>,
 ) -> Result<HttpResponse> {
     caller.require(Permission::Configure, Subject::default())?;
-    let project = Model::configured(None, &settings, &context.keys)?;
+    let mut project = Model::configured(None, &settings, &context.keys)?;
     let mut change = Change::begin(&context.db).await?;
-    let mut project = project.into_active_model().insert(&*change).await.map_err(name_taken)?;
+    change.insert(&project).await.map_err(name_taken)?;
     project.queue_sync(&change, &caller.actor()).await?;
     let summary = format!("created the project {}", project.name);
     let event =
@@ -84,9 +84,8 @@ async fn change_project(
     let mut change = Change::begin(&context.db).await?;
     let before = Model::lock(&change, *id).await?;
     caller.require(Permission::Configure, before.subject())?;
-    let project = Model::configured(Some(&before), &settings, &context.keys)?;
-    let mut project =
-        project.into_active_model().reset_all().update(&*change).await.map_err(name_taken)?;
+    let mut project = Model::configured(Some(&before), &settings, &context.keys)?;
+    change.save(&project).await.map_err(name_taken)?;
     project.queue_sync(&change, &caller.actor()).await?;
     let summary = format!("changed the project {}", project.name);
     let event =

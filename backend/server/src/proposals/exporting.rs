@@ -53,8 +53,8 @@ pub(crate) async fn export(context: &Context, attempt: &Attempt) -> anyhow::Resu
         format!("exported {} to the branch {branch}", count(proposal.files.len(), "file"));
     let details = json!({ "branch": branch, "commit": commit, "files": proposal.paths() });
     change.audit(attempt.event(AuditAction::Exported, summary).details(details));
-    Proposal { status: ProposalStatus::Exported, commit: Some(commit), ..proposal }
-        .save(&change)
+    change
+        .save(&Proposal { status: ProposalStatus::Exported, commit: Some(commit), ..proposal })
         .await?;
     attempt.finish(change, &format!("Pushed {branch}.")).await
 }

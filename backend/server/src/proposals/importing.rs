@@ -41,7 +41,7 @@ pub(crate) async fn import(context: &Context, attempt: &Attempt) -> anyhow::Resu
         notes: Stored(notes),
         ..proposal
     };
-    proposal.save(&change).await?;
+    change.save(&proposal).await?;
     let event = attempt.event(AuditAction::Imported, format!("imported {specs} {summary}"));
     change.audit(event.details(json!({ "files": proposal.paths() })));
     attempt.finish(change, &format!("Wrote {specs}.")).await

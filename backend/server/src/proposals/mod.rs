@@ -12,7 +12,7 @@ pub(crate) use importing::import;
 use polder_api::{Availability, ProposalId, ProposalStatus, RevisionId, Stamp};
 use proposal::{Entity, Model as Proposal, Source};
 pub(crate) use routes::routes;
-use sea_orm::{ActiveModelTrait, ConnectionTrait, EntityTrait, IntoActiveModel};
+use sea_orm::{ConnectionTrait, EntityTrait};
 
 use crate::{
     audit::Subject,
@@ -30,7 +30,7 @@ pub(crate) async fn stopped(change: &mut Change, task: &Task, reason: &str) -> R
         _ => ProposalStatus::Ready,
     };
     proposal.status_reason = Some(reason.to_owned());
-    proposal.save(change).await
+    Ok(change.save(&proposal).await?)
 }
 
 impl Proposal {
@@ -81,11 +81,6 @@ impl Proposal {
         let environment =
             Environment::lock(change, Self::find(&**change, id).await?.environment_id).await?;
         Ok((environment, Self::find(&**change, id).await?))
-    }
-
-    async fn save(&self, change: &Change) -> Result<()> {
-        self.clone().into_active_model().reset_all().update(&**change).await?;
-        Ok(())
     }
 
     fn subject(&self) -> Subject {

@@ -8,7 +8,7 @@ use polder_api::{
     Adopt, AuditAction, EnvironmentId, Export, Import, Page, Paging, Proposal, ProposalId,
     ProposalStatus, ProposalSummary, TaskKind,
 };
-use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, IntoActiveModel, QueryFilter};
+use sea_orm::{ColumnTrait, EntityTrait, QueryFilter};
 use serde_json::json;
 use utoipa_actix_web::service_config::ServiceConfig;
 
@@ -45,7 +45,7 @@ async fn adopt_findings(
 ) -> Result<HttpResponse> {
     let proposal = adopting::prepare(&context, &caller, *id, &body.findings).await?;
     let mut change = Change::begin(&context.db).await?;
-    let proposal = proposal.into_active_model().insert(&*change).await?;
+    change.insert(&proposal).await?;
     let summary = format!(
         "adopted {} into {}",
         count(body.findings.len(), "finding"),
@@ -72,12 +72,13 @@ async fn import_schema(
     let schema = input::parsed("schema", &body.schema)?;
     let what = format!("{schema} from {}", environment.name);
     let (source, title) = (Source::Import { schema }, format!("Import {what}"));
-    let proposal = Model::new(&environment, environment.revision()?, source, title, caller.stamp());
-    let mut proposal = proposal.into_active_model().insert(&*change).await?;
+    let mut proposal =
+        Model::new(&environment, environment.revision()?, source, title, caller.stamp());
+    change.insert(&proposal).await?;
     let task =
         environment.enqueue(&change, TaskKind::Import, proposal.subject(), &caller.actor()).await?;
     proposal.task_id = Some(task.id);
-    proposal.save(&change).await?;
+    change.save(&proposal).await?;
     let summary = format!("asked for an import of {what}");
     change.audit(Event::new(
         &caller.actor(),
@@ -184,7 +185,7 @@ async fn queue_export(
         proposal.subject(),
         summary,
     ));
-    proposal.save(change).await
+    Ok(change.save(&proposal).await?)
 }
 
 async fn view(context: &Context, caller: &Caller, id: ProposalId) -> Result<Proposal> {

@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono::Utc;
 use polder_api::{AuditAction, RevisionId, Severity};
-use sea_orm::{
-    ActiveModelTrait, ConnectionTrait, DbErr, EntityTrait, IntoActiveModel, sea_query::OnConflict,
-};
+use sea_orm::{ConnectionTrait, DbErr, EntityTrait, IntoActiveModel, sea_query::OnConflict};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
@@ -46,12 +44,12 @@ pub(crate) async fn sync(context: &Context, attempt: &Attempt) -> anyhow::Result
     let files = store_blobs(&context.db, id, std::mem::take(&mut inspection.used.files)).await?;
 
     let mut change = attempt.begin().await?;
-    let revision =
-        new_revision(id, &project, commit, inspection).into_active_model().insert(&*change).await?;
+    let revision = new_revision(id, &project, commit, inspection);
+    change.insert(&revision).await?;
     db::upsert(&*change, files, OnConflict::new().do_nothing()).await?;
     let project =
         Project { latest_revision_id: Some(id), ..Project::lock(&change, project.id).await? };
-    project.save(&change).await?;
+    change.save(&project).await?;
     let event =
         attempt.event(AuditAction::RevisionSynced, format!("synced {} to {name}", project.name));
     change.audit(

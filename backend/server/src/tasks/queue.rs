@@ -6,7 +6,7 @@ use chrono::Utc;
 use polder_api::{Actor, AuditAction, ProjectId, TaskId, TaskKind, TaskState};
 use sea_orm::{
     ActiveModelTrait, ColumnTrait, ConnectionTrait, DatabaseConnection, DbErr, EntityTrait,
-    IntoActiveModel, QueryFilter, QuerySelect, Set, SqlErr,
+    QueryFilter, QuerySelect, Set, SqlErr,
     sea_query::{Expr, ExprTrait, LockBehavior, LockType},
 };
 use serde_json::json;
@@ -138,7 +138,7 @@ pub(super) async fn requeue(change: &mut Change, task: Task, why: &str) -> Resul
     }
     log_line::add(&**change, task.id, why).await?;
     let task = Task { state: TaskState::Queued, lease_expires_at: None, ..task };
-    task.into_active_model().reset_all().update(&**change).await?;
+    change.save(&task).await?;
     Ok(wake_workers(change).await?)
 }
 
@@ -165,7 +165,8 @@ pub(super) async fn end(change: &Change, task: Task, state: TaskState) -> Result
     // The task's key is free again, which another may be waiting for.
     wake_workers(change).await?;
     let task = Task { state, lease_expires_at: None, finished_at: Some(Utc::now()), ..task };
-    task.into_active_model().reset_all().update(&**change).await
+    change.save(&task).await?;
+    Ok(task)
 }
 
 async fn wake_workers(change: &Change) -> Result<(), DbErr> {

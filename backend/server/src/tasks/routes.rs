@@ -6,8 +6,7 @@ use polder_api::{
     AuditAction, LogLine, LogQuery, Page, Paging, Task, TaskFilter, TaskId, TaskLog, TaskState,
 };
 use sea_orm::{
-    ActiveModelTrait, ColumnTrait, Condition, EntityTrait, IntoActiveModel, QueryFilter,
-    QueryOrder, QuerySelect, Set, sea_query::LockType,
+    ColumnTrait, Condition, EntityTrait, QueryFilter, QueryOrder, QuerySelect, sea_query::LockType,
 };
 use serde_json::json;
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -94,7 +93,7 @@ async fn cancel_task(
 ) -> Result<Json<Task>> {
     let mut change = Change::begin(&context.db).await?;
     let task = Entity::find_by_id(*id).lock(LockType::NoKeyUpdate).one(&*change).await?;
-    let task = task.ok_or_else(|| Error::not_found("task"))?;
+    let mut task = task.ok_or_else(|| Error::not_found("task"))?;
     caller.require(Permission::Cancel, task.subject())?;
     if task.cancel_requested {
         return Ok(Json(task.view()));
@@ -105,9 +104,8 @@ async fn cancel_task(
     let summary = format!("cancelled the {} that {} asked for", task.kind, task.requested_by.name);
     let event = Event::new(&caller.actor(), AuditAction::CancelRequested, task.subject(), summary);
     change.audit(event.details(json!({ "task": task.id })));
-    let mut task = task.into_active_model();
-    task.cancel_requested = Set(true);
-    let mut task = task.update(&*change).await?;
+    task.cancel_requested = true;
+    change.save(&task).await?;
     if task.state == TaskState::Queued {
         task = queue::stop(&mut change, task, TaskState::Cancelled, queue::CANCELLED).await?;
     }

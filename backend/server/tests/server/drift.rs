@@ -101,3 +101,14 @@ async fn a_schedule_gives_one_scan_however_many_workers_see_it() {
     assert_eq!(app.list::<Scan>(&of(&dev, "/scans")).await.len(), 1);
     assert_eq!(app.get::<Environment>(&of(&dev, "")).await.next_scan_at, Some(next));
 }
+
+#[tokio::test]
+async fn a_very_long_name_does_not_stop_a_scan() {
+    let (app, dev) = TestApp::applied().await;
+    // Random, since Postgres would compress a repeated letter to nothing.
+    let digits: String = (0..400).map(|_| format!("{:016x}", rand::random::<u64>())).collect();
+    app.repository.commit(&[(SPEC_PATH, &format!("{SPEC}properties:\n  ? k{digits}\n  : set\n"))]);
+    assert_eq!(app.sync(&dev).await.latest_revision.unwrap().errors, 0);
+    assert_eq!(app.scan(&dev).await.pending, 1);
+    assert!(app.findings(&dev).await[0].difference.label.ends_with(&digits));
+}

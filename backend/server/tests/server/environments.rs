@@ -54,7 +54,7 @@ async fn an_observed_environment_is_never_written_to() {
     assert_eq!(app.refused(&at(&plan, "/apply"), &()).await.code, "observe_only");
     let restore = Restore { table: TABLE.into(), to: RestorePoint::Version(0) };
     assert_eq!(app.refused(&of(&dev, "/restores"), &restore).await.code, "observe_only");
-    assert_eq!(app.scan(&dev).await.pending, 1);
+    assert_eq!(app.scan(&dev).await.pending, 2, "the schema and the table");
     assert_eq!(app.lake.path().read_dir().unwrap().count(), 0);
 }
 
@@ -81,5 +81,6 @@ async fn another_lake_starts_from_nothing() {
     let moved: Environment = app.put(&of(&dev, ""), &environment_on(other.path())).await;
     assert_eq!(moved.counts, ObjectCounts::default());
     assert_eq!(app.refused(&at(&dropped, "/undo"), &()).await.code, "other_connection");
-    assert_eq!(app.scan(&dev).await.pending, 1, "the table was never there, so nobody dropped it");
+    let never_created = ObjectCounts { pending: 2, ..ObjectCounts::default() };
+    assert_eq!(app.scan(&dev).await, never_created);
 }

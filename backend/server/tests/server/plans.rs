@@ -230,3 +230,18 @@ async fn an_apply_that_waits_its_turn_goes_stale_if_the_revision_moves() {
     assert_eq!(app.reread(&plan).await.summary.status, PlanStatus::Stale);
     assert!(!app.lake.path().join("dev/iot/readings").exists());
 }
+
+#[tokio::test]
+async fn a_failed_apply_cannot_resume_after_another_has_started() {
+    let (app, dev) = TestApp::applied().await;
+    let mut plans = vec![approved_plan(&app, &dev, &["a", "b", "c"]).await];
+    for _ in 0..2 {
+        let held = app.gate.hold(1);
+        app.start_apply(&plans[plans.len() - 1]).await;
+        held.await.unwrap().send(Err(EngineError::failed("the disk is full"))).unwrap();
+        app.settle().await;
+        plans.push(app.plan(&dev).await);
+    }
+    assert_eq!(app.refused(&at(&plans[0], "/resume"), &()).await.code, "stale");
+    assert!(app.reread(&plans[1]).await.actions.resume.is_available());
+}

@@ -18,6 +18,9 @@ static URL: LazyLock<String> = LazyLock::new(|| {
         tokio::runtime::Runtime::new().unwrap().block_on(async {
             let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("server-tests");
             fs::create_dir_all(&folder).unwrap();
+            // A second run of the tests waits for the first.
+            let turn = fs::File::open(&folder).unwrap();
+            turn.lock().unwrap();
             let postgres = PrivatePostgres::start(&folder).await.unwrap();
             let url = postgres.url().expose().to_owned();
             let db = Database::connect(&url).await.unwrap();
