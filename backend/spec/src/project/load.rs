@@ -11,7 +11,7 @@ use crate::{
     limits,
     problem::{Problem, Span},
     read::{Reader, Reading},
-    source::{Source, has_extension, unreadable},
+    source::{Source, has_extension},
     variables::Scope,
 };
 
@@ -80,24 +80,18 @@ fn spec_files(
 ) -> Vec<String> {
     let mut found = BTreeSet::new();
     for entry in entries.iter().collect::<BTreeSet<_>>() {
-        let written =
-            project.file.as_ref().and_then(|it| Some((&it.source, *it.spec_entries.get(entry)?)));
         let is_spec = |path: &String| {
             path == entry || (has_extension(path, &["yml", "yaml", "sql"]) && *path != project.path)
         };
-        match (files.walk(entry), written) {
-            (Ok(paths), _) => found.extend(paths.into_iter().filter(is_spec)),
-            (Err(error), None) => diagnostics.push(unreadable(entry, &error)),
-            (Err(error), Some((source, span))) => {
-                let message = format!("cannot look for specs in {entry}: {error}");
-                diagnostics.push(source.diagnostic(Problem::error(span, message)));
+        match files.walk(entry) {
+            Ok(paths) => found.extend(paths.into_iter().filter(is_spec)),
+            Err(error) => {
+                diagnostics.push(at_entry(project, entry, format!("cannot read {entry}: {error}")))
             }
         }
         if found.len() > limits::SPEC_FILES {
-            let alone = Source::new(entry, "");
-            let (source, span) = written.unwrap_or((&alone, Span::at(0)));
             let message = format!("a project holds at most {} spec files", limits::SPEC_FILES);
-            diagnostics.push(source.diagnostic(Problem::error(span, message)));
+            diagnostics.push(at_entry(project, entry, message));
             return Vec::new();
         }
     }
@@ -105,6 +99,14 @@ fn spec_files(
     // Folder by folder, so that `a/x.yml` comes before `a-b/x.yml` and `a.yml`.
     paths.sort_by_cached_key(|path| path.replace('/', "\0"));
     paths
+}
+
+/// An error where `specs` names `entry`, or on the path itself if a command was given it.
+fn at_entry(project: &Project, entry: &str, message: String) -> Diagnostic {
+    match project.file.as_ref().and_then(|file| Some((file, file.spec_entries.get(entry)?))) {
+        Some((file, span)) => file.source.diagnostic(Problem::error(*span, message)),
+        None => Source::new(entry, "").diagnostic(Problem::error(Span::at(0), message)),
+    }
 }
 
 /// The project file's specs that are not among `checked`, when only some are being validated.

@@ -36,7 +36,9 @@ pub(super) fn read(
     if !has_contract {
         fields.forbid(&["port"], "without `from_contract`");
     }
-    let is_typed = !names.is_complete || entries.iter().any(|entry| entry.fields.mentions("type"));
+    // With no column to judge by, the keys of a typed table are the safer guess.
+    let is_unknown = entries.is_empty() && !names.is_complete;
+    let is_typed = is_unknown || entries.iter().any(|entry| entry.fields.mentions("type"));
     let mut draft = Draft { fields, name, governance, directives, names };
     let declaration = if has_contract {
         Declaration::Object(Object::Table(draft.contracted(entries, context)?))

@@ -269,13 +269,13 @@ fn syntax_error(error: &ScanError, text: &str, skipped: usize) -> Problem {
     let span = Span::at(text.floor_char_boundary(offset));
     let problem = Problem::error(span, format!("this is not valid YAML: {}", error.info()));
     match error.kind() {
-        ErrorKind::RecursionLimitExceeded { .. } => too_deep(span),
-        ErrorKind::TabNotAllowed { .. }
-        | ErrorKind::TabInBlockIndentation { .. }
-        | ErrorKind::TabInIndentation { .. } => problem.help("indent with spaces"),
-        ErrorKind::ExpectedFlowMappingSeparator { .. }
-        | ErrorKind::ExpectedFlowSequenceSeparator { .. }
-        | ErrorKind::MappingValueNotAllowed { .. } => problem.help(QUOTE_HELP),
+        ErrorKind::RecursionLimitExceeded => too_deep(span),
+        ErrorKind::TabNotAllowed
+        | ErrorKind::TabInBlockIndentation
+        | ErrorKind::TabInIndentation => problem.help("indent with spaces"),
+        ErrorKind::ExpectedFlowMappingSeparator
+        | ErrorKind::ExpectedFlowSequenceSeparator
+        | ErrorKind::MappingValueNotAllowed => problem.help(QUOTE_HELP),
         _ => problem,
     }
 }

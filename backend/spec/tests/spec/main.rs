@@ -17,5 +17,5 @@ mod sql_text;
 mod support;
 mod tables;
 mod types;
-mod yaml;
 mod writing;
+mod yaml;

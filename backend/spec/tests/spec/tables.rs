@@ -241,5 +241,6 @@ fn a_spec_without_types_only_governs() {
     for key in ["nullable", "renamed_from", "using", "identity", "generated", "default"] {
         check(&[project, ("tables/t.yml", &format!("{start}  ▸{key}: x"))], &["only governs"]);
     }
+    check(&[project, ("tables/t.yml", &format!("{start}- ▸b"))], &["a column as a mapping"]);
     check(&[("tables/t.yml", "table: ▹c.s.t")], &["no known owner"]);
 }
