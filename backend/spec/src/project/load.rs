@@ -104,7 +104,10 @@ fn spec_files(
 /// An error where `specs` names `entry`, or on the path itself if a command was given it.
 fn at_entry(project: &Project, entry: &str, message: String) -> Diagnostic {
     match project.file.as_ref().and_then(|file| Some((file, file.spec_entries.get(entry)?))) {
-        Some((file, span)) => file.source.diagnostic(Problem::error(*span, message)),
+        Some((file, span)) => {
+            let help = "`specs` lists where the specs are, and is `[tables]` if left out";
+            file.source.diagnostic(Problem::error(*span, message).help(help))
+        }
         None => Source::new(entry, "").diagnostic(Problem::error(Span::at(0), message)),
     }
 }

@@ -107,30 +107,41 @@ fn csv(source: &Source) -> Result<Rows, String> {
     let path = &source.path;
     let mut records = csv_records(source)?.into_iter();
     let (_, header) = records.next().ok_or_else(|| format!("{path} is empty"))?;
-    let columns: Vec<String> = header.iter().map(|name| name.trim().to_owned()).collect();
-    if let [only] = columns.as_slice()
-        && let Some(separator) = only.chars().find(|c| [';', '\t', '|'].contains(c))
-    {
-        return Err(format!("{path} has {separator:?} between its columns; save it with commas"));
-    }
-    let mut seen = HashSet::new();
-    match columns.iter().position(|name| name.is_empty() || !seen.insert(name)) {
-        Some(index) if columns[index].is_empty() => {
-            return Err(format!("column {} of {path} has no name in the first row", index + 1));
-        }
-        Some(index) => return Err(format!("{path} has the column `{}` twice", columns[index])),
-        None => {}
-    }
+    let columns = column_names(&header, path)?;
     let (mut rows, mut places) = (Vec::new(), Vec::new());
     for (place, record) in records {
         let (cells, names) = (record.len(), columns.len());
         if cells != names {
-            return Err(format!("{place} has {cells} cells, and the first row names {names}"));
+            return Err(format!(
+                "{place} has {cells} cells, and the header in the first row has {names}"
+            ));
         }
         rows.push(record.iter().map(|cell| (!cell.is_empty()).then(|| cell.to_owned())).collect());
         places.push(place);
     }
     Ok(Rows { seed: Seed { columns, rows }, places })
+}
+
+fn column_names(header: &csv::StringRecord, path: &str) -> Result<Vec<String>, String> {
+    let names: Vec<String> = header.iter().map(|name| name.trim().to_owned()).collect();
+    if header.as_slice().starts_with("sep=") {
+        return Err(format!("{path} starts with a `sep=` line; remove it, and save with commas"));
+    }
+    if let [only] = names.as_slice()
+        && let Some(separator) = only.chars().find(|c| [';', '\t', '|'].contains(c))
+    {
+        return Err(format!("{path} has {separator:?} between its columns; save it with commas"));
+    }
+    let mut seen = HashSet::new();
+    for (number, name) in (1..).zip(&names) {
+        if name.is_empty() {
+            let rule = "the first row must name every column";
+            return Err(format!("column {number} of {path} has no name; {rule}"));
+        } else if !seen.insert(name) {
+            return Err(format!("{path} has the column `{name}` twice"));
+        }
+    }
+    Ok(names)
 }
 
 /// The records that are not blank, each after its place.

@@ -72,7 +72,7 @@ fn a_bad_csv_names_the_cause_and_the_line() {
         ("", "is empty"),
         ("code\n", "at least one row"),
         ("code;density\npeat;1,10\n", "';' between its columns"),
-        ("sep=;\ncode;density\n", "';' between its columns"),
+        ("sep=;\ncode;density\n", "a `sep=` line"),
         ("code\tdensity\n", "'\\t' between its columns"),
         ("code,code\na,b", "`code` twice"),
         ("code,\na,", "column 2 of tables/s.csv has no name"),
