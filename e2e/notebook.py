@@ -52,7 +52,7 @@ def append(path: str, more_columns: list[str]) -> None:
 
 def read(path: str) -> dict[str, object]:
     table = DeltaTable(path)
-    rows = table.to_pyarrow_table().sort_by("reading_id")
+    rows = table.to_pyarrow_table(engine="datafusion").sort_by("reading_id")
     return {"version": table.version(), "columns": rows.column_names, "rows": rows.to_pylist()}
 
 

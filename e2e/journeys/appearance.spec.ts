@@ -48,7 +48,7 @@ test("every page fits 390 px, passes axe in both themes, and shows text as text"
   await expect(admin.row("Changes to", "<i>")).toBeVisible();
   remember();
 
-  repository.write("tables/broken.yml", `table: ${MARKUP}\n`, MARKUP);
+  repository.write({ "tables/broken.yml": `table: ${MARKUP}\n` }, MARKUP);
   await admin.syncs();
   await expect(admin.main.getByRole("region", { name: "Problems" })).toContainText(MARKUP);
   remember();
@@ -114,6 +114,24 @@ test("filters, the theme and the narrow menu", async ({ admin, page }) => {
   await page.getByRole("button", { name: "Menu" }).click();
   await admin.opens("Tasks");
   await expect(page.getByRole("navigation", { name: "Main" })).toBeHidden();
+});
+
+test("a long list comes in pages", async ({ admin, page, repository }) => {
+  const names = Array.from({ length: 60 }, (_, index) => `station_${index + 10}`);
+  const spec = (name: string) => `table: dev.iot.${name}\ncolumns: [{name: id, type: int}]\n`;
+  repository.write(Object.fromEntries(names.map((name) => [`tables/${name}.yml`, spec(name)])));
+  await admin.syncs();
+  await admin.scans();
+  await expect(admin.row("Tables", "dev.iot")).toHaveCount(50);
+  await admin.follows("Next page");
+  await page.reload();
+  await expect(admin.row("Tables", "station_69")).toBeVisible();
+
+  await admin.main.getByRole("searchbox").fill("STATION_1");
+  await expect(admin.row("Tables", "dev.iot")).toHaveCount(10);
+  await expect(admin.main.getByRole("searchbox")).toBeFocused();
+  await admin.plans();
+  await expect(admin.step("CREATE TABLE")).toHaveCount(61);
 });
 
 test("the API reference opens", async ({ admin, page, context }) => {

@@ -30,7 +30,7 @@ test("an observe-only environment imports and scans, and writes nothing", async 
   expect(lake.read(legacy).version).toBe(0);
 });
 
-test("only the picked findings are adopted", async ({ admin, page, lake }) => {
+test("only the picked findings are adopted", async ({ admin, page, repository, lake }) => {
   await admin.bringsTablesInLine();
   lake.append(["sensor", "debug"]);
   await admin.scans();
@@ -48,6 +48,11 @@ test("only the picked findings are adopted", async ({ admin, page, lake }) => {
   await admin.follows("Download the patch");
   const patch = Buffer.concat(await (await (await download).createReadStream()).toArray());
   expect(patch.toString()).toContain("\n+  - {name: sensor, type: string}\n");
+
+  repository.git("branch", "taken");
+  await admin.submits("Export", { "New branch": "taken" });
+  await admin.sees(/taken.* exists/);
+  await admin.exports("free");
 });
 
 test("a drop is counted, confirmed, applied and undone", async ({ admin, lake }) => {
@@ -107,9 +112,9 @@ test("a failed apply shows what ran, and resumes", async ({ admin, repository, l
   lake.append();
   lake.append();
   repository.replace("as it arrived", "with its sensor");
-  repository.write(
-    "tables/readings.yml",
-    `${repository.read()}  - check: {name: small, expression: value < 2}\n`,
+  repository.replace(
+    "constraints:",
+    "constraints:\n  - check: {name: small, expression: value < 2}",
   );
   repository.replace("privileges: [SELECT]", "privileges: [SELECT, MODIFY]");
   await admin.syncs();

@@ -82,9 +82,15 @@ test("the whole loop, from an empty server to adopted drift", async ({
   await test.step("the audit log says who did what, and when", async () => {
     await person.opens("Audit log");
     await person.sees("The chain is intact");
-    for (const action of ["Planned", "Approved", "Applied", "Exported"]) {
+    const sentences = {
+      Planned: "Admin made plan 1 in dev",
+      Approved: "Admin approved plan 1 in dev",
+      Applied: "Admin applied plan 1 in dev",
+      Exported: "Admin exported 1 file to the branch adopt-sensor",
+    };
+    for (const [action, sentence] of Object.entries(sentences)) {
       await person.main.getByLabel("Action").selectOption(action);
-      const event = person.row("Events", new RegExp(`Admin ${action}`, "i")).last();
+      const event = person.row("Events", sentence);
       await expect(event.getByRole("time")).toHaveAttribute("title", /\d{4}-\d\d-\d\dT/);
     }
     await expect(person.row("Events", "Admin")).toHaveText([/adopt-sensor/]);

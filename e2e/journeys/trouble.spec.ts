@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { READINGS } from "../support/lake.ts";
 import { expect, test } from "../support/test.ts";
@@ -39,6 +41,22 @@ test("an unreachable repository says so, and can be corrected", async ({
   await person.submits("Save", { Repository: repository.path });
   await person.sees("Describe the readings table");
   await expect(person.main).not.toContainText("The last sync failed");
+});
+
+test("a sync that hangs is followed live, and cancelled", async ({ person }) => {
+  const silent = createServer((socket) => socket.resume()).listen(0, "127.0.0.1");
+  await once(silent.unref(), "listening");
+  await person.becomesAdministrator();
+  await person.createsProject(`http://127.0.0.1:${(silent.address() as AddressInfo).port}/specs`);
+  await expect(person.button("Sync")).toHaveAccessibleDescription("A sync is under way.");
+
+  await person.follows("View log");
+  await person.sees("Running");
+  await expect(person.main.getByRole("log")).toContainText("main");
+  await person.button("Cancel").click();
+  await person.sees("Cancelled");
+  await expect(person.button("Cancel")).toHaveCount(0);
+  silent.close();
 });
 
 test("a missing lake is refused, and one that goes missing loses nothing", async ({

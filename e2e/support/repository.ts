@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-export const SPEC = "tables/readings.yml";
+const SPEC = "tables/readings.yml";
 
 /** The team's git repository, which starts as a copy of the sensors example. */
 export class Repository {
@@ -12,19 +12,20 @@ export class Repository {
     this.commit("Describe the readings table");
   }
 
-  read(file = SPEC): string {
-    return readFileSync(join(this.path, file), "utf8");
+  read(): string {
+    return readFileSync(join(this.path, SPEC), "utf8");
   }
 
-  write(file: string, text: string, message = `Change ${file}`): void {
-    writeFileSync(join(this.path, file), text);
+  /** Commits texts by their paths. */
+  write(files: Record<string, string>, message = "Change the specs"): void {
+    for (const [file, text] of Object.entries(files)) writeFileSync(join(this.path, file), text);
     this.commit(message);
   }
 
   /** Commits a change to the readings spec. */
   replace(before: string, after: string, message?: string): void {
     const edited = this.read().replace(before, () => after);
-    this.write(SPEC, edited, message);
+    this.write({ [SPEC]: edited }, message);
   }
 
   /** Commits one more column of the readings table. */

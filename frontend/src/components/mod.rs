@@ -25,7 +25,7 @@ pub use form::{Checkbox, Entries, Field, Form};
 pub use icon::{Glyph, Icon};
 pub use loaded::{Each, Listing, Loaded, table};
 pub use notice::{Empty, Notes, Notice};
-pub use page::{Crumb, Fact, Page, Section, Tab, Tabs, set_title};
+pub use page::{Crumb, Detail, Fact, Page, Section, Tab, Tabs, set_title};
 pub use task::{TaskDuration, TaskNotice, TaskPanel};
 pub use toast::{Toast, Toaster};
 pub use values::{Byline, Commit, Hash, ObjectName, Prose, Time};

@@ -1,6 +1,8 @@
 use leptos::prelude::*;
 use leptos_router::components::A;
 
+use super::{Glyph, Icon};
+
 /// A page above the current one: its name and its address.
 pub type Crumb = (String, String);
 
@@ -56,6 +58,18 @@ pub fn Page(
 /// Names the browser's tab.
 pub fn set_title(title: &str) {
     document().set_title(&format!("{title} · Polder"));
+}
+
+/// A value in the line under a page's title, cut short if need be and whole on hover.
+#[component]
+pub fn Detail(name: &'static str, glyph: Glyph, text: String) -> impl IntoView {
+    let title = format!("{name}: {text}");
+    view! {
+        <span class="detail" title=title>
+            <Icon glyph />
+            <span class="clip">{text}</span>
+        </span>
+    }
 }
 
 /// A titled part of a page.

@@ -19,7 +19,7 @@ use super::demo::Notebook;
 use crate::command::Next;
 use crate::components::*;
 use crate::directory::Directory;
-use crate::remote::Remote;
+use crate::remote::{self, Remote};
 use crate::{address, client};
 use verdict::Verdict;
 
@@ -48,10 +48,12 @@ fn page(id: EnvironmentId, environment: Memo<Environment>) -> impl IntoView {
         })
     };
     let is_on_drift_tab = Memo::new(move |_| tab.read().as_deref() == Some("drift"));
+    // A scheduled scan changes the counts unasked, and the sidebar and the lists must agree with them.
+    let counts = Memo::new(move |_| environment.read().counts);
+    Effect::watch(move || counts.get(), |_, _, _| remote::refresh_all(), false);
     let observe_only = Look::new(Tone::Neutral, lu::LuEye, "Observe only");
     let drifted = move || {
-        let counts = environment.read().counts;
-        Some(counts.drifted)
+        Some(counts.get().drifted)
             .filter(|&count| count > 0)
             .map(|count| view! { <span class="count">{count}</span> })
     };
@@ -80,29 +82,16 @@ fn page(id: EnvironmentId, environment: Memo<Environment>) -> impl IntoView {
 }
 
 fn about(environment: Environment) -> impl IntoView {
-    let Connection::Lake { path } = environment.connection;
+    let Environment { target, connection, revision, last_scan, next_scan_at, .. } = environment;
+    let Connection::Lake { path } = connection;
+    let scanned = last_scan.and_then(|scan| scan.counts.and(scan.task.finished_at));
+    let when = |what: &'static str, at| view! { <span>{what}" "<Time at /></span> };
     view! {
-        <span title="Target">
-            <Icon glyph=lu::LuCrosshair />
-            {environment.target}
-        </span>
-        <span>
-            <Icon glyph=lu::LuWaves />
-            <span class="clip" title=path.clone()>
-                {path.clone()}
-            </span>
-        </span>
-        {environment.revision.map(|revision| view! { <Commit revision /> })}
-        {environment
-            .next_scan_at
-            .map(|at| {
-                view! {
-                    <span>
-                        <Icon glyph=lu::LuClock />
-                        <span>"Next scan " <Time at /></span>
-                    </span>
-                }
-            })}
+        <Detail name="Target" glyph=lu::LuCrosshair text=target />
+        <Detail name="Lake" glyph=lu::LuWaves text=path />
+        {revision.map(|revision| view! { <Commit revision /> })}
+        {scanned.map(|at| when("Scanned", at))}
+        {next_scan_at.map(|at| when("Next scan", at))}
     }
 }
 

@@ -108,11 +108,11 @@ fn loss(plan: &Plan, href: String) -> Option<AnyView> {
             }
             .into_any()
         });
-        let open = plan
-            .actions
-            .confirm_loss
-            .reason()
-            .unwrap_or("Approval is not enough. Someone must accept the loss by itself.");
+        let open = match plan.actions.confirm_loss.reason() {
+            Some(reason) => reason,
+            None if control.is_some() => "Approval is not enough. The loss is accepted by itself.",
+            None => "Not confirmed.",
+        };
         let (look, text) = signed(plan.loss_confirmed.as_slice(), "confirmed the loss", open);
         stage(look, "Loss of data", text, control)
     })

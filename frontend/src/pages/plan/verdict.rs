@@ -18,9 +18,8 @@ pub fn Verdict(plan: Memo<Plan>) -> impl IntoView {
     // What is said depends on the status alone, so the progress of an apply redraws nothing here.
     let status = Memo::new(move |_| plan.read().summary.status);
     let verdict = move || {
-        status.track();
-        let plan = plan.get_untracked();
-        (answer(&plan), not_read(&plan))
+        let status = status.get();
+        plan.with_untracked(|plan| (answer(status, plan), not_read(plan)))
     };
     view! {
         <section class="stack" aria-label="Summary" aria-live="polite">
@@ -29,13 +28,13 @@ pub fn Verdict(plan: Memo<Plan>) -> impl IntoView {
     }
 }
 
-fn answer(plan: &Plan) -> AnyView {
+fn answer(status: PlanStatus, plan: &Plan) -> AnyView {
     let reason = plan.summary.status_reason.clone();
     let say = |tone, title: &str, detail: Option<String>| {
         let title = title.to_owned();
         view! { <Notice tone title detail /> }.into_any()
     };
-    match plan.summary.status {
+    match status {
         PlanStatus::Planning => view! {
             <Notice
                 tone=Tone::Accent

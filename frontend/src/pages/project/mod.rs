@@ -65,27 +65,11 @@ fn about(project: Project) -> impl IntoView {
         .last_sync
         .filter(|task| task.state == TaskState::Succeeded)
         .and_then(|task| task.finished_at);
+    let folder = |text| view! { <Detail name="Folder" glyph=lu::LuFolder text /> };
     view! {
-        <span>
-            <Icon glyph=lu::LuFolderGit2 />
-            <span class="clip" title=project.git_url.clone()>
-                {project.git_url.clone()}
-            </span>
-        </span>
-        <span>
-            <Icon glyph=lu::LuGitBranch />
-            {project.branch}
-        </span>
-        {project
-            .subfolder
-            .map(|folder| {
-                view! {
-                    <span>
-                        <Icon glyph=lu::LuFolder />
-                        {folder}
-                    </span>
-                }
-            })}
+        <Detail name="Repository" glyph=lu::LuFolderGit2 text=project.git_url />
+        <Detail name="Branch" glyph=lu::LuGitBranch text=project.branch />
+        {project.subfolder.map(folder)}
         {synced.map(|at| view! { <span>"Synced "<Time at /></span> })}
     }
 }
