@@ -52,8 +52,9 @@ def append(path: str, more_columns: list[str]) -> None:
 
 def read(path: str) -> dict[str, object]:
     table = DeltaTable(path)
-    rows = table.to_pyarrow_table(engine="datafusion").sort_by("reading_id")
-    return {"version": table.version(), "columns": rows.column_names, "rows": rows.to_pylist()}
+    contents = table.to_pyarrow_table(engine="datafusion")
+    rows = sorted(contents.to_pylist(), key=lambda row: row["reading_id"])
+    return {"version": table.version(), "columns": contents.column_names, "rows": rows}
 
 
 if __name__ == "__main__":

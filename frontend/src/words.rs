@@ -44,6 +44,10 @@ pub fn duration(length: TimeDelta) -> String {
 
 /// "Loss confirmed", from `loss_confirmed`.
 pub fn from_snake_case(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    capitalized(&name.replace('_', " "))
+}
+
+pub fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
     letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
 }

@@ -119,20 +119,16 @@ fn row(Row { step, checks, was_not_reached }: Row) -> impl IntoView {
     }
 }
 
-fn check(RowCheck { description, rows, error, .. }: RowCheck) -> impl IntoView {
-    match rows {
-        Some(0) => remark(Tone::Good, lu::LuCheck, format!("0 {description}")),
-        Some(rows) => remark(
-            Tone::Danger,
-            lu::LuTriangleAlert,
-            format!("{} {description}", words::grouped(rows)),
-        ),
-        None => remark(
-            Tone::Warning,
-            lu::LuCircleHelp,
-            format!("Could not count {description}: {}", error.unwrap_or_default()),
-        ),
-    }
+/// What a row check counted, and how many it found.
+pub fn check(RowCheck { description, rows, error, .. }: RowCheck) -> impl IntoView {
+    let (tone, glyph, found) = match rows {
+        Some(0) => (Tone::Good, lu::LuCheck, "none".to_owned()),
+        Some(rows) => (Tone::Danger, lu::LuTriangleAlert, words::grouped(rows)),
+        None => {
+            (Tone::Warning, lu::LuCircleHelp, format!("not counted. {}", error.unwrap_or_default()))
+        }
+    };
+    remark(tone, glyph, format!("{}: {found}", words::capitalized(&description)))
 }
 
 fn outcome(run: StepRun) -> impl IntoView {
