@@ -10,6 +10,7 @@ use std::{
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use polder_spec::{
     Diagnostic, PROJECT_FILE_NAMES, Project, Severity, SpecSet, Surroundings, Target,
+    maintenance::{self, Job, Setting},
 };
 
 use crate::{disk::Disk, output};
@@ -90,7 +91,23 @@ impl Checkout {
     /// Like [`Checkout::specs`], but runs no other program.
     pub fn validate(&self, target: Option<&str>) -> Result<SpecSet> {
         let surroundings = Surroundings { only_validating: true, ..bundle_variables() };
-        self.require_some(self.load(self.target(target)?, &surroundings)?)
+        let specs = self.load(self.target(target)?, &surroundings)?;
+        if specs.jobs.is_empty() { self.require_some(specs) } else { Ok(specs) }
+    }
+
+    /// The jobs of maintenance files outside any project, for the last of `environments`.
+    pub fn jobs_alone(&self, paths: &[String], environments: &[&str]) -> Result<Vec<Job>> {
+        let (mut jobs, mut diagnostics) = (Vec::new(), Vec::new());
+        for environment in environments {
+            let mut read = maintenance::read(&self.files, paths, &Setting::alone(environment));
+            read.diagnostics.retain(|it| !diagnostics.contains(it));
+            diagnostics.extend(read.diagnostics);
+            jobs = read.jobs.unwrap_or_default();
+        }
+        match report(&self.files, diagnostics) {
+            0 => Ok(jobs),
+            errors => bail!("the maintenance files have {}", output::count(errors, "error")),
+        }
     }
 
     pub fn surroundings(&self, target: &Target) -> Result<Surroundings> {

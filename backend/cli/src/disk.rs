@@ -21,6 +21,10 @@ impl Disk {
         if located.as_os_str().is_empty() { ".".into() } else { located }
     }
 
+    pub fn relatives(&self, paths: &[PathBuf]) -> Result<Vec<String>> {
+        paths.iter().map(|path| self.relative(path)).collect()
+    }
+
     /// How a project file in the root would name `path`.
     pub fn relative(&self, path: &Path) -> Result<String> {
         let root = self.locate("").canonicalize()?;

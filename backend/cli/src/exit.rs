@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use polder_engine::{ApplyError, PlanningError};
+use polder_engine::{ApplyError, PlanningError, maintenance::MaintainError};
 use polder_planner::PlanError;
 
 use crate::output::{self, UnreadablePlan};
@@ -41,6 +41,9 @@ Exit codes:
             (Some(ApplyError::LossNotConfirmed { .. }), _) => Self::Destructive,
             (Some(ApplyError::Cancelled), _) => Self::Interrupted,
             (_, Some(PlanError::NotYet(_))) => Self::NotYet,
+            _ if matches!(error.downcast_ref(), Some(MaintainError::Cancelled)) => {
+                Self::Interrupted
+            }
             _ if error.is::<UnreadablePlan>() => Self::PlanAgain,
             _ => Self::Failure,
         }

@@ -2,23 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 use polder_delta::Lake;
 use polder_engine::Engine;
 use polder_planner::{Databricks, LiveState, Options, Plan, Platform};
 use polder_spec::SpecSet;
-use url::Url;
 
 use crate::{
     checkout::{Checkout, ProjectArgs},
-    output, progress,
+    output, progress, storage,
 };
 
 #[derive(clap::Args)]
 pub struct ConnectionArgs {
     #[command(flatten)]
     pub project: ProjectArgs,
-    /// The folder that holds the tables, if not the target's `lake`
+    /// The folder, s3:// or abfss:// URL that holds the tables, if not the target's `lake`
     #[arg(long, value_name = "PATH_OR_URL")]
     pub lake: Option<String>,
     /// Accepted for stevin's sake. A lake needs no warehouse
@@ -55,21 +54,26 @@ pub enum Source {
 impl ConnectionArgs {
     /// The lake of the flag, or else that of the target.
     pub fn open(&self, checkout: &Checkout, target: Option<&str>) -> Result<Lake> {
-        let path = match &self.lake {
-            Some(lake) => lake_path(Path::new(""), lake)?,
-            None => {
-                let target = checkout.target(target)?;
-                let lake = target.lake.as_ref().with_context(|| {
-                    format!(
-                        "the target {} has no lake: give it `lake: FOLDER` or pass --lake. \
-                         Polder cannot connect to Databricks yet",
-                        target.name
-                    )
-                })?;
-                lake_path(&checkout.files.root, lake)?
-            }
+        match self.open_if_any(checkout, target)? {
+            Some(lake) => Ok(lake),
+            None => bail!(
+                "the target {} has no lake: give it `lake: FOLDER` or pass --lake. \
+                 Polder cannot connect to Databricks yet",
+                checkout.target(target)?.name
+            ),
+        }
+    }
+
+    pub fn open_if_any(&self, checkout: &Checkout, target: Option<&str>) -> Result<Option<Lake>> {
+        let location = match &self.lake {
+            Some(lake) => storage::locate(Path::new(""), lake)?,
+            None if checkout.project.path.is_empty() => return Ok(None),
+            None => match &checkout.target(target)?.lake {
+                Some(lake) => storage::locate(&checkout.files.root, lake)?,
+                None => return Ok(None),
+            },
         };
-        Ok(Lake::open(&path)?)
+        storage::lake(&location).map(Some)
     }
 }
 
@@ -133,17 +137,5 @@ pub fn require_all_read(plan: &Plan) -> Result<()> {
     match plan.not_read.len() {
         0 => Ok(()),
         unread => bail!("{} could not be read", output::count(unread, "object")),
-    }
-}
-
-fn lake_path(base: &Path, lake: &str) -> Result<PathBuf> {
-    match Url::parse(lake) {
-        Ok(url) if url.scheme() == "file" => {
-            url.to_file_path().map_err(|()| anyhow!("{lake} is no local path"))
-        }
-        Ok(url) if url.has_host() => {
-            bail!("a lake must be a local folder; {}:// is not supported yet", url.scheme())
-        }
-        _ => Ok(base.join(lake)),
     }
 }

@@ -2,11 +2,13 @@
 
 mod checkout;
 mod commands;
+mod credentials;
 mod disk;
 mod exit;
 mod live;
 mod output;
 mod progress;
+mod storage;
 mod web_app;
 
 use std::process::ExitCode;
@@ -15,8 +17,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
     commands::{
-        adopt, apply, demo, force_unlock, import, list, plan, restore, schema, serve, show,
-        validate, worker,
+        adopt, apply, demo, force_unlock, import, list, maintain, plan, restore, schema, serve,
+        show, validate, worker,
     },
     exit::{Exit, Outcome},
 };
@@ -55,6 +57,8 @@ enum Command {
     List(list::Args),
     /// Plan taking a table back to an earlier version
     Restore(restore::Args),
+    /// Run maintenance jobs: retention, optimize, vacuum and backups
+    Maintain(maintain::Args),
     /// Release the lock of a run that died
     ForceUnlock(force_unlock::Args),
     /// Print a JSON Schema for editors
@@ -84,6 +88,7 @@ async fn run(command: Command) -> Outcome {
         Command::Import(args) => import::run(args).await,
         Command::List(args) => list::run(args).await,
         Command::Restore(args) => restore::run(args).await,
+        Command::Maintain(args) => maintain::run(args).await,
         Command::ForceUnlock(args) => force_unlock::run(args).await,
         Command::Schema(args) => schema::run(&args),
         Command::Version => {

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use crate::{
     Privilege,
     decode::{Form, Shape},
+    maintenance::keys::FILE,
     project::keys::PROJECT,
     read::keys::{KINDS, LONG_TYPE},
     sql::types,
@@ -32,9 +33,18 @@ pub fn spec() -> Value {
 
 /// The schema of the project file.
 pub fn project() -> Value {
-    let mut schema = mapping(&PROJECT);
+    document(&PROJECT, "Polder project")
+}
+
+/// The schema of a maintenance file.
+pub fn maintenance() -> Value {
+    document(&FILE, "Polder maintenance")
+}
+
+fn document(shape: &Shape, title: &str) -> Value {
+    let mut schema = mapping(shape);
     schema["$schema"] = json!(DRAFT);
-    schema["title"] = json!("Polder project");
+    schema["title"] = json!(title);
     schema
 }
 
@@ -63,6 +73,10 @@ fn form(of: &Form) -> Value {
         Form::Boolean => json!({"anyOf": [{"type": "boolean"}, {"type": "string", "pattern":
             r"^([Tt]rue|TRUE|[Ff]alse|FALSE|[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF|\$\{.+\})$"}]}),
         Form::Integer => json!({"type": "integer"}),
+        Form::Count(range) => json!({"anyOf": [
+            {"type": "integer", "minimum": range.start(), "maximum": range.end()},
+            {"type": "string", "pattern": r"^([0-9]+|.*\$\{.+\}.*)$"},
+        ]}),
         Form::Exactly(words) => json!({"enum": words}),
         Form::Suggesting(words) => suggesting(words),
         Form::Privilege(kind) => suggesting(&Vec::from_iter(Privilege::grantable_on(*kind))),

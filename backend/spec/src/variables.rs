@@ -54,6 +54,20 @@ pub(crate) fn fill<V: AsRef<str>, E>(
     Ok(filled + &text[copied..])
 }
 
+/// Counts `value` towards what variables may add to one file.
+pub(crate) fn expand<'v>(
+    expansion: &Cell<usize>,
+    value: &'v str,
+    span: Span,
+) -> Result<&'v str, Problem> {
+    expansion.set(expansion.get() + value.len());
+    if expansion.get() > limits::EXPANSION_BYTES {
+        let limit = limits::EXPANSION_BYTES >> 20;
+        return Err(Problem::error(span, format!("variables add over {limit} MiB to this file")));
+    }
+    Ok(value)
+}
+
 impl<'a> Scope<'a> {
     pub fn new(target: &'a Target, bundle: &'a BundleValues) -> Self {
         Self { target, bundle, expansion: Cell::new(0), suggester: Suggester::default() }
@@ -69,15 +83,7 @@ impl<'a> Scope<'a> {
             }
             (None, None) => return Err(self.undefined(name, span)),
         };
-        self.expansion.set(self.expansion.get() + value.len());
-        if self.expansion.get() > limits::EXPANSION_BYTES {
-            let limit = limits::EXPANSION_BYTES >> 20;
-            return Err(Problem::error(
-                span,
-                format!("variables add over {limit} MiB to this file"),
-            ));
-        }
-        Ok(value)
+        expand(&self.expansion, value, span)
     }
 
     fn undefined(&self, name: &str, span: Span) -> Problem {

@@ -198,7 +198,7 @@ async fn keep_renewing(lock: &Lock, cancel: &CancellationToken) -> Infallible {
     }
 }
 
-fn cancel_on_signal() -> io::Result<CancellationToken> {
+pub fn cancel_on_signal() -> io::Result<CancellationToken> {
     let cancel = CancellationToken::new();
     for kind in [SignalKind::interrupt(), SignalKind::terminate()] {
         let (mut signal, cancel) = (signal(kind)?, cancel.clone());
@@ -224,7 +224,7 @@ async fn confirm(plan: &Plan) -> bool {
     matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
 }
 
-fn user() -> String {
+pub fn user() -> String {
     ["USER", "LOGNAME"]
         .iter()
         .find_map(|name| std::env::var(name).ok())

@@ -6,6 +6,7 @@ pub mod demo;
 pub mod force_unlock;
 pub mod import;
 pub mod list;
+pub mod maintain;
 pub mod plan;
 pub mod restore;
 pub mod schema;

@@ -16,12 +16,14 @@ pub struct Args {
 enum File {
     Spec,
     Project,
+    Maintenance,
 }
 
 pub fn run(args: &Args) -> Outcome {
     let schema = match args.file {
         File::Spec => json_schema::spec(),
         File::Project => json_schema::project(),
+        File::Maintenance => json_schema::maintenance(),
     };
     output::print(&output::json(&schema)?)?;
     Ok(Exit::Success)

@@ -67,6 +67,11 @@ impl Lake {
         Ok(lake)
     }
 
+    /// Like [`Lake::connect`], but whether it can be reached shows only when it is used.
+    pub fn at(location: &Location, storage: &Storage) -> Result<Self, EngineError> {
+        Ok(Self::new(location, storage.clone())?)
+    }
+
     fn new(location: &Location, storage: Storage) -> Result<Self> {
         let root = Stores::new(storage)?.open(location)?;
         root.url()?;

@@ -1,9 +1,11 @@
 //! Which tables a job works on.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use globset::{GlobBuilder, GlobSet};
-use polder_spec::{Location, ObjectName, maintenance::Job};
+use polder_spec::{
+    Location, ObjectName,
+    maintenance::{Exclusions, Job},
+};
 
 use super::Maintainer;
 use crate::EngineError;
@@ -30,33 +32,43 @@ impl Selection {
         base: &Location,
         maintainer: &dyn Maintainer,
     ) -> Result<Self, EngineError> {
-        let excluded = Exclusions::new(&job.exclude)?;
-        let mut selection = Self { sources: Vec::new(), tables: BTreeMap::new() };
+        let excluded = Exclusions::new(&job.exclude).map_err(EngineError::Failed)?;
+        let mut paths = Vec::new();
         for path in &job.paths {
             let written = base.resolve(path).map_err(EngineError::failed)?;
-            let source = Source::search(written, maintainer).await;
-            let kept = source
-                .tables
-                .iter()
-                .flatten()
-                .filter(|table| !excluded.covers(table, &source.location));
-            selection.tables.extend(kept.map(|table| (table.clone(), None)));
-            selection.add(source);
+            paths.push((Source::search(written.clone(), maintainer).await, written));
         }
+        let tops = paths.iter().flat_map(|(source, written)| [&source.location, written]);
+        let tops = Vec::from_iter(tops.chain([base]));
+        let (mut tables, mut left_alone) = (BTreeMap::new(), BTreeSet::new());
+        for (source, written) in &paths {
+            for table in source.tables.iter().flatten() {
+                // A pattern may spell the path as the job does, through a symbolic link.
+                let as_written =
+                    source.location.path_to(table).and_then(|it| written.join(&it).ok());
+                if as_written.iter().chain([table]).any(|it| excluded.covers(it, &tops)) {
+                    left_alone.insert(table.clone());
+                }
+                tables.insert(table.clone(), None);
+            }
+        }
+        let mut named = Vec::new();
         for name in &job.tables {
-            let mut source = Source::search(maintainer.locate(name).await?, maintainer).await;
-            if excluded.covers(&source.location, &source.location) {
-                selection.tables.remove(&source.location);
+            let folder =
+                base.join(&name.to_string().replace('.', "/")).map_err(EngineError::failed)?;
+            let source = Source::of_table(name, folder.clone(), maintainer).await;
+            if [&folder, &source.location].iter().any(|it| excluded.covers(it, &tops)) {
+                left_alone.insert(source.location);
                 continue;
             }
-            match &source.tables {
-                Ok(found) if found.contains(&source.location) => {
-                    selection.tables.insert(source.location.clone(), Some(name.clone()));
-                }
-                _ => source.tables = Err(EngineError::failed(format!("there is no table {name}"))),
+            if source.tables.is_ok() {
+                tables.insert(source.location.clone(), Some(name.clone()));
             }
-            selection.add(source);
+            named.push(source);
         }
+        tables.retain(|table, _| !left_alone.contains(table));
+        let mut selection = Self { sources: Vec::new(), tables };
+        paths.into_iter().map(|(source, _)| source).chain(named).for_each(|it| selection.add(it));
         Ok(selection)
     }
 
@@ -68,42 +80,24 @@ impl Selection {
 }
 
 impl Source {
+    /// `usual` is where a failure is reported if the table's folder is not known.
+    async fn of_table(name: &ObjectName, usual: Location, maintainer: &dyn Maintainer) -> Self {
+        let source = match maintainer.locate(name).await {
+            Ok(location) => Self::search(location, maintainer).await,
+            Err(cause) => return Self { location: usual, tables: Err(cause) },
+        };
+        let tables = match source.tables {
+            Ok(found) if found.contains(&source.location) => Ok(found),
+            Ok(_) => Err(EngineError::failed(format!("there is no table {name}"))),
+            Err(cause) => Err(EngineError::failed(format!("{name} cannot be found: {cause}"))),
+        };
+        Self { tables, ..source }
+    }
+
     async fn search(written: Location, maintainer: &dyn Maintainer) -> Self {
         match maintainer.resolve(&written).await {
             Ok(location) => Self { tables: maintainer.discover(&location).await, location },
             Err(cause) => Self { location: written, tables: Err(cause) },
         }
-    }
-}
-
-/// A pattern is a path or a name, whole or its last parts. `*` stays within one part.
-struct Exclusions(GlobSet);
-
-impl Exclusions {
-    fn new(patterns: &[String]) -> Result<Self, EngineError> {
-        let mut globs = GlobSet::builder();
-        for pattern in patterns {
-            let readings = match pattern.parse::<Location>() {
-                Ok(whole) => vec![whole.to_string()],
-                Err(_) => {
-                    let tail = pattern.trim_start_matches("./").trim_end_matches('/');
-                    vec![format!("**/{tail}"), format!("**/{}", tail.replace('.', "/"))]
-                }
-            };
-            for reading in readings {
-                let glob = GlobBuilder::new(&reading)
-                    .case_insensitive(true)
-                    .literal_separator(true)
-                    .build();
-                globs.add(glob.map_err(EngineError::failed)?);
-            }
-        }
-        globs.build().map(Self).map_err(EngineError::failed)
-    }
-
-    /// Excluding a folder of `source` excludes what is under it.
-    fn covers(&self, table: &Location, source: &Location) -> bool {
-        let folders = std::iter::successors(Some(table.clone()), Location::parent);
-        folders.take_while(|it| source.contains(it)).any(|it| self.0.is_match(it.to_string()))
     }
 }

@@ -1,6 +1,6 @@
 //! One value of a file, read as text, a boolean, a list and so on.
 
-use std::{collections::HashSet, fmt::Display, str::FromStr};
+use std::{collections::HashSet, fmt::Display, ops::RangeInclusive, str::FromStr};
 
 use super::{Decoder, listed};
 use crate::{
@@ -129,6 +129,16 @@ impl<'a> Item<'a> {
         let bare = self.node.as_scalar().filter(|scalar| scalar.is_bare);
         let number = bare.and_then(|scalar| scalar.text.replace('_', "").parse().ok());
         number.or_else(|| self.mismatch("a whole number without quotes"))
+    }
+
+    /// A whole number in `range`. It may have quotes, as a variable often does.
+    pub fn count(self, range: RangeInclusive<u32>) -> Option<u32> {
+        let expected = format!("a whole number from {} to {}", range.start(), range.end());
+        if self.node.as_str().is_none() {
+            return self.mismatch(&expected);
+        }
+        let number = self.text()?.trim().parse().ok().filter(|number| range.contains(number));
+        number.or_else(|| self.mismatch(&expected))
     }
 
     pub fn list(self) -> Option<Vec<Self>> {

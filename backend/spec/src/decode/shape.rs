@@ -1,5 +1,7 @@
 //! Describes the mappings of a file format. The reader and the JSON Schema both work from these.
 
+use std::ops::RangeInclusive;
+
 use crate::{Aspect, Kind};
 
 /// A mapping whose keys are fixed.
@@ -26,6 +28,8 @@ pub(crate) enum Form {
     TextOrNull,
     Boolean,
     Integer,
+    /// A whole number in this range, or a variable that gives one.
+    Count(RangeInclusive<u32>),
     /// One of these, in exactly this spelling.
     Exactly(&'static [&'static str]),
     /// Text, for which an editor offers these.

@@ -76,6 +76,11 @@ impl ObjectName {
     pub fn name(&self) -> &str {
         &self.name
     }
+
+    /// The last one, two and three parts, which is what a pattern is matched against.
+    pub(crate) fn tails(&self) -> [String; 3] {
+        [self.name.clone(), format!("{}.{}", self.schema.schema, self.name), self.to_string()]
+    }
 }
 
 impl Name {

@@ -6,9 +6,10 @@ use super::{
     Loaded, Project, SpecSet, Surroundings, Target, dbt, file::ProjectFile, keys, lints, rules,
 };
 use crate::{
-    Diagnostic, Files,
+    Diagnostic, FileError, Files,
     decode::Decoder,
     limits,
+    maintenance::{self, Setting},
     problem::{Problem, Span},
     read::{Reader, Reading},
     source::{Source, has_extension},
@@ -36,14 +37,22 @@ pub(super) fn load(
         || unchecked_specs(project, files, &paths).map(|it| reader.read_file(&it)).collect();
     diagnostics.extend(lints::unused_functions(&readings, others));
     diagnostics.extend(readings.iter_mut().flat_map(|reading| reading.diagnostics.drain(..)));
+
+    let are_all_read = readings.iter().all(|reading| reading.spec.is_some());
+    set.specs = readings.into_iter().filter_map(|reading| reading.spec).collect();
+    if project.file.is_some() {
+        let setting = Setting { are_all_read, ..Setting::in_project(project, &set) };
+        let read = maintenance::read(files, &project.maintenance_paths, &setting);
+        diagnostics.extend(read.diagnostics);
+        set.jobs = read.jobs.unwrap_or_default();
+    }
     Diagnostic::sort(&mut diagnostics);
     // Specs that share a contract each report its problems.
     let mut seen = HashSet::new();
     diagnostics.retain(|it| seen.insert((it.path.clone(), it.position, it.message.clone())));
 
-    let specs: Option<Vec<_>> = readings.into_iter().map(|reading| reading.spec).collect();
-    let specs = specs.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
-    Loaded { specs: specs.map(|specs| SpecSet { specs, ..set }), diagnostics }
+    let is_valid = are_all_read && !diagnostics.iter().any(Diagnostic::is_error);
+    Loaded { specs: is_valid.then_some(set), diagnostics }
 }
 
 /// Adds to `set` what the project file, the bundle and dbt say for its target.
@@ -85,6 +94,7 @@ fn spec_files(
         };
         match files.walk(entry) {
             Ok(paths) => found.extend(paths.into_iter().filter(is_spec)),
+            Err(FileError::Missing) if is_only_for_maintenance(project) => {}
             Err(error) => {
                 diagnostics.push(at_entry(project, entry, format!("cannot read {entry}: {error}")))
             }
@@ -95,6 +105,8 @@ fn spec_files(
             return Vec::new();
         }
     }
+    let upkeep = maintenance::files_under(files, &project.maintenance_paths, &mut Vec::new());
+    found.retain(|path| !upkeep.contains(path) || !maintenance::holds_jobs(files, path));
     let mut paths = Vec::from_iter(found);
     // Folder by folder, so that `a/x.yml` comes before `a-b/x.yml` and `a.yml`.
     paths.sort_by_cached_key(|path| path.replace('/', "\0"));
@@ -110,6 +122,12 @@ fn at_entry(project: &Project, entry: &str, message: String) -> Diagnostic {
         }
         None => Source::new(entry, "").diagnostic(Problem::error(Span::at(0), message)),
     }
+}
+
+/// Such a project need not have the default folder of specs.
+fn is_only_for_maintenance(project: &Project) -> bool {
+    let names_no_specs = project.file.as_ref().is_some_and(|it| it.tree.get("specs").is_none());
+    names_no_specs && !project.maintenance_paths.is_empty()
 }
 
 /// The project file's specs that are not among `checked`, when only some are being validated.

@@ -12,6 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
     Diagnostic, FileError, Files, ObjectName, SchemaName, Spec, limits,
+    maintenance::Job,
     read::{Reader, Reading},
     source::{Source, unreadable},
     variables::{self, Scope},
@@ -85,6 +86,8 @@ pub struct SpecSet {
     pub target: Target,
     /// In path order.
     pub specs: Vec<Spec>,
+    /// Those of the maintenance files, in path order and then as written.
+    pub jobs: Vec<Job>,
     pub history_schema: Option<SchemaName>,
     pub schema_modes: BTreeMap<SchemaName, Mode>,
     /// The aspects that `manage` hands over to another tool.
@@ -162,7 +165,7 @@ impl Project {
         Some(&self.file.as_ref()?.bundle.as_ref()?.path)
     }
 
-    /// Reads and validates every spec, and reports all problems in one pass.
+    /// Reads and validates every spec and maintenance file, and reports all problems in one pass.
     pub fn load(&self, files: &dyn Files, target: &Target, surroundings: &Surroundings) -> Loaded {
         load::load(self, files, target, surroundings)
     }

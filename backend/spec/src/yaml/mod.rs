@@ -89,6 +89,12 @@ impl Node {
         Self { span, anchor: None, is_alias: false, value: Arc::new(value) }
     }
 
+    /// Text that was not written, and is reported at `span`.
+    pub fn text(span: Span, text: &str) -> Self {
+        let style = ScalarStyle::DoubleQuoted;
+        Self::new(span, Value::Scalar(Scalar { text: text.to_owned(), style, is_bare: false }))
+    }
+
     pub fn as_scalar(&self) -> Option<&Scalar> {
         match &*self.value {
             Value::Scalar(scalar) => Some(scalar),

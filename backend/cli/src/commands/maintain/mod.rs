@@ -1,0 +1,181 @@
+mod ledger;
+mod report;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use chrono::Utc;
+use polder_engine::maintenance::{BackupDestination, Cell, Maintain, MaintainError, Occasion};
+use polder_spec::maintenance::{Job, Rule, STANDARD_ENVIRONMENTS};
+use serde::Serialize;
+use uuid::Uuid;
+
+use self::ledger::Shown;
+use super::apply::{cancel_on_signal, user};
+use crate::{
+    checkout::Checkout,
+    credentials,
+    exit::{Exit, Outcome},
+    live::ConnectionArgs,
+    output, storage,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Maintenance files or folders of them, if not the project's
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    connection: ConnectionArgs,
+    /// Only the job with this name. May be repeated
+    #[arg(long = "job", value_name = "NAME")]
+    jobs: Vec<String>,
+    /// Change nothing, and show what would go
+    #[arg(long)]
+    dry_run: bool,
+    /// Where backup rules write: a folder, s3://, abfss://, or the http(s) address of a backup
+    /// service, whose token is read from POLDER_BACKUP_TOKEN
+    #[arg(long, value_name = "URL")]
+    backup_to: Option<String>,
+    /// How many tables to work on at once
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..))]
+    parallel: u16,
+    #[arg(short, long, value_enum, default_value_t = Format::Rich)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Rich,
+    Json,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    run: &'a str,
+    environment: &'a str,
+    preview: bool,
+    cells: Vec<Cell>,
+}
+
+pub async fn run(args: Args) -> Outcome {
+    let cancel = cancel_on_signal()?;
+    let (checkout, environment, jobs) = args.read()?;
+    let mut jobs = args.chosen(jobs)?;
+    let lake = args.connection.open_if_any(&checkout, Some(&environment))?;
+    let base = match &lake {
+        Some(lake) => lake.location().clone(),
+        None => storage::locate(Path::new(""), ".")?,
+    };
+    let mut places = Vec::new();
+    for job in &mut jobs {
+        if lake.is_none() {
+            start_from_file(job, &checkout)?;
+        }
+        for path in &job.paths {
+            places.push(base.resolve(path).with_context(|| format!("the path {path}"))?);
+        }
+    }
+    let destination = args.backup_to.as_deref().map(destination).transpose()?;
+    let backups = match &destination {
+        Some(BackupDestination::Folder(folder)) => Some(folder.clone()),
+        _ => None,
+    };
+    if destination.is_none() && jobs.iter().flat_map(|it| &it.rules).any(is_backup) {
+        output::warning("backups will fail, because --backup-to does not say where they go");
+    }
+    let maintainer = storage::caretaker(places.iter().chain(&backups), lake.as_ref())?;
+    let run = Uuid::now_v7().to_string();
+    let occasion = Occasion {
+        run: run.clone(),
+        at: Utc::now(),
+        environment: environment.clone(),
+        user: user(),
+        is_preview: args.dry_run,
+        backups,
+        cancel,
+    };
+    let ledger = Shown::new();
+    let maintain = Maintain {
+        maintainer: &maintainer,
+        jobs: &jobs,
+        base: &base,
+        occasion,
+        destination,
+        ledger: &ledger,
+        tables_at_once: args.parallel.into(),
+    };
+    let ended = maintain.run().await;
+    let cells = ledger.into_cells(&jobs);
+    let report = Report { run: &run, environment: &environment, preview: args.dry_run, cells };
+    if matches!(ended, Ok(()) | Err(MaintainError::Cancelled)) {
+        match args.format {
+            Format::Rich => output::print_styled(&report::text(&report, &jobs, &base))?,
+            Format::Json => output::print(&output::json(&report)?)?,
+        }
+    }
+    ended?;
+    Ok(if report.cells.iter().any(Cell::is_failure) { Exit::Failure } else { Exit::Success })
+}
+
+impl Args {
+    /// The environment's name, and its jobs.
+    fn read(&self) -> Result<(Checkout, String, Vec<Job>)> {
+        let project = &self.connection.project;
+        let Some(mut checkout) = project.find()? else {
+            ensure!(!self.files.is_empty(), "name a maintenance file; there is no project here");
+            let Some(environment) = project.target.as_deref().map(str::to_lowercase) else {
+                bail!("say with -t which environment this is: {}", STANDARD_ENVIRONMENTS.join(", "))
+            };
+            // It names a folder of the backups.
+            let is_word = environment.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
+            ensure!(is_word && !environment.is_empty(), "`{environment}` is no environment's name");
+            let checkout = Checkout::implicit();
+            let jobs =
+                checkout.jobs_alone(&checkout.files.relatives(&self.files)?, &[&environment])?;
+            return Ok((checkout, environment, jobs));
+        };
+        if !self.files.is_empty() {
+            checkout.project.maintenance_paths = checkout.files.relatives(&self.files)?;
+        }
+        let specs = checkout.specs_if_any(project.target.as_deref())?;
+        Ok((checkout, specs.target.name, specs.jobs))
+    }
+
+    fn chosen(&self, mut jobs: Vec<Job>) -> Result<Vec<Job>> {
+        ensure!(!jobs.is_empty(), "there are no maintenance jobs; name a file that has some");
+        let is_called = |job: &Job, name: &String| job.name.to_lowercase() == name.to_lowercase();
+        if let Some(name) = self.jobs.iter().find(|name| !jobs.iter().any(|it| is_called(it, name)))
+        {
+            let known = Vec::from_iter(jobs.iter().map(|job| format!("`{}`", job.name)));
+            bail!("there is no job `{name}`; the jobs are {}", known.join(", "));
+        }
+        jobs.retain(|job| self.jobs.is_empty() || self.jobs.iter().any(|it| is_called(job, it)));
+        Ok(jobs)
+    }
+}
+
+/// Without a lake, a relative path starts from the folder of its file.
+fn start_from_file(job: &mut Job, checkout: &Checkout) -> Result<()> {
+    ensure!(job.tables.is_empty(), "the job `{}` names tables, so it needs --lake", job.name);
+    let file = checkout.files.locate(&job.file);
+    for path in &mut job.paths {
+        *path = storage::locate(file.parent().unwrap_or(Path::new("")), path)?.to_string();
+    }
+    Ok(())
+}
+
+fn destination(text: &str) -> Result<BackupDestination> {
+    let scheme = text.split_once("://").map(|(scheme, _)| scheme.to_lowercase());
+    Ok(match scheme.as_deref() {
+        Some("http" | "https") => BackupDestination::Service {
+            url: text.to_owned(),
+            token: credentials::variable(&["POLDER_BACKUP_TOKEN"]).map(Into::into),
+        },
+        _ => BackupDestination::Folder(storage::locate(Path::new(""), text)?),
+    })
+}
+
+fn is_backup(rule: &Rule) -> bool {
+    matches!(rule, Rule::Backup(_))
+}

@@ -1,0 +1,58 @@
+//! The tables that a job's `exclude` leaves alone.
+
+use globset::{GlobBuilder, GlobSet};
+
+use crate::Location;
+
+/// A pattern is a whole path, or the last parts of a path or a name. `*` stays within one part.
+///
+/// One that can be read in several ways is read in all of them, since that deletes least.
+#[derive(Debug, Clone)]
+pub struct Exclusions {
+    whole: GlobSet,
+    tails: GlobSet,
+}
+
+impl Exclusions {
+    /// Fails with a sentence about the first pattern that is not valid.
+    pub fn new(patterns: &[String]) -> Result<Self, String> {
+        let (mut whole, mut tails) = (Vec::new(), Vec::new());
+        for pattern in patterns {
+            match pattern.parse::<Location>() {
+                Ok(path) => whole.extend([path.to_string(), globset::escape(&path.to_string())]),
+                Err(_) => {
+                    let tail = pattern.trim_start_matches(['.', '/']).trim_end_matches('/');
+                    let as_written = pattern.trim_end_matches('/').to_owned();
+                    let readings = [
+                        as_written,
+                        tail.to_owned(),
+                        tail.replace('.', "/"),
+                        globset::escape(tail),
+                    ];
+                    tails.extend(readings.map(|reading| format!("**/{reading}")));
+                }
+            }
+        }
+        Ok(Self { whole: compile(&whole)?, tails: compile(&tails)? })
+    }
+
+    /// Excluding a folder excludes what is under it. But the folders above `tops` are no part of
+    /// the job, so `tmp` does not exclude a whole lake that lies in `/tmp`.
+    pub fn covers(&self, table: &Location, tops: &[&Location]) -> bool {
+        std::iter::successors(Some(table.clone()), Location::parent).any(|folder| {
+            let path = folder.to_string();
+            let is_in_job = folder == *table || tops.iter().any(|top| top.contains(&folder));
+            self.whole.is_match(&path) || (is_in_job && self.tails.is_match(&path))
+        })
+    }
+}
+
+fn compile(patterns: &[String]) -> Result<GlobSet, String> {
+    let invalid = |error: globset::Error| format!("this is not a valid pattern: {}", error.kind());
+    let mut globs = GlobSet::builder();
+    for pattern in patterns {
+        let glob = GlobBuilder::new(pattern).case_insensitive(true).literal_separator(true).build();
+        globs.add(glob.map_err(invalid)?);
+    }
+    globs.build().map_err(invalid)
+}
