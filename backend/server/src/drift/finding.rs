@@ -22,7 +22,9 @@ pub struct Model {
 
 impl Model {
     pub(crate) fn can_adopt(&self, environment: &Environment) -> Availability {
-        if self.origin == Origin::Pending {
+        if let Some(reason) = &self.not_adoptable {
+            refused("not_adoptable", reason)
+        } else if self.origin == Origin::Pending {
             refused(
                 "pending",
                 "This change is merged and not yet applied. Adopting would take it out of the spec again.",
@@ -32,8 +34,6 @@ impl Model {
                 "pending",
                 "The spec has changed too, and adopting would overwrite that. Settle it in git, or apply the spec.",
             )
-        } else if let Some(reason) = &self.not_adoptable {
-            refused("not_adoptable", reason)
         } else if environment.read_revision_id != environment.revision_id {
             refused("outdated", "The specs have changed since this was found. Scan again.")
         } else if environment.read_at != Some(self.last_seen_at) {

@@ -37,7 +37,12 @@ pub(super) struct LeaseLost;
 impl Attempt {
     /// Begins a change that can commit only while this attempt holds the task.
     pub async fn begin(&self) -> anyhow::Result<Change> {
-        Ok(self.hold().await?.0)
+        let change = Change::begin(&self.db).await?;
+        let task = queue::pin(&change, &self.task, self.lease).await?.ok_or(LeaseLost)?;
+        if task.cancel_requested {
+            self.cancel.cancel();
+        }
+        Ok(change)
     }
 
     /// Commits a change from [`Attempt::begin`], and with it the task's success.
@@ -81,14 +86,5 @@ impl Attempt {
         work: impl Future<Output = anyhow::Result<T>>,
     ) -> anyhow::Result<T> {
         self.cancel.run_until_cancelled(work).await.ok_or(Cancelled)?
-    }
-
-    pub(super) async fn hold(&self) -> anyhow::Result<(Change, Task)> {
-        let change = Change::begin(&self.db).await?;
-        let task = queue::renew(&*change, &self.task, self.lease).await?.ok_or(LeaseLost)?;
-        if task.cancel_requested {
-            self.cancel.cancel();
-        }
-        Ok((change, task))
     }
 }

@@ -14,7 +14,7 @@ pub struct Model {
     pub text: String,
 }
 
-/// The caller holds the task's lock, so lines commit in order and a reader's cursor skips none.
+/// Only a task's holder writes, so lines commit in order and a reader's cursor skips none.
 pub(super) async fn add(db: &impl ConnectionTrait, task: TaskId, text: &str) -> Result<(), DbErr> {
     let line = ActiveModel { task_id: Set(task), text: Set(storable(text)), ..Default::default() };
     Entity::insert(line).exec_without_returning(db).await.map(drop)

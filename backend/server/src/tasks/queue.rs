@@ -111,6 +111,23 @@ pub(super) async fn renew(
     Entity::find().from_raw_sql(sql(RENEW, values)).one(db).await
 }
 
+/// Keeps the sweep off a task until the change ends. `None` if the attempt no longer holds it.
+///
+/// This weakest of locks lets the heartbeat through, however long the change takes.
+pub(super) async fn pin(
+    change: &Change,
+    task: &Task,
+    lease: Duration,
+) -> Result<Option<Task>, DbErr> {
+    // A worker that freezes in the middle of the change must not keep the task for ever.
+    const LIMIT_IDLING: &str = "SELECT set_config('idle_in_transaction_session_timeout', $1, true)";
+    change.execute_raw(sql(LIMIT_IDLING, [(lease * 3).as_millis().to_string().into()])).await?;
+    let held = Entity::find_by_id(task.id)
+        .filter(Column::Attempt.eq(task.attempt))
+        .filter(Column::State.eq(TaskState::Running));
+    held.lock(LockType::KeyShare).one(&**change).await
+}
+
 /// Takes tasks away from workers that have fallen silent.
 pub(super) async fn sweep(db: &DatabaseConnection) -> Result<()> {
     loop {
@@ -118,7 +135,7 @@ pub(super) async fn sweep(db: &DatabaseConnection) -> Result<()> {
         let expired = Entity::find()
             .filter(Column::State.eq(TaskState::Running))
             .filter(Expr::col(Column::LeaseExpiresAt).lt(Expr::current_timestamp()))
-            .lock_with_behavior(LockType::NoKeyUpdate, LockBehavior::SkipLocked);
+            .lock_with_behavior(LockType::Update, LockBehavior::SkipLocked);
         let Some(mut task) = expired.one(&*change).await? else { return Ok(()) };
         task.lost_attempts += 1;
         if task.lost_attempts < MAX_LOST_ATTEMPTS {

@@ -22,6 +22,7 @@ use super::{
 };
 use crate::{
     Context,
+    db::Change,
     error::{self, Error},
     jobs,
     wording::sentence,
@@ -151,7 +152,11 @@ async fn keep_lease(attempt: &Attempt) {
 }
 
 async fn settle(attempt: &Attempt, failure: &anyhow::Error) -> anyhow::Result<()> {
-    let (mut change, task) = attempt.hold().await?;
+    let mut change = Change::begin(&attempt.db).await?;
+    // It is another's by now, or it finished just as the heartbeat looked.
+    let Some(task) = queue::renew(&*change, &attempt.task, attempt.lease).await? else {
+        return Ok(());
+    };
     if failure.is::<Cancelled>() && task.cancel_requested {
         queue::stop(&mut change, task, TaskState::Cancelled, CANCELLED).await?;
     } else if failure.is::<Cancelled>() || failure.is::<LeaseLost>() || is_outage(failure) {

@@ -1,4 +1,7 @@
+use std::time::Duration;
+
 use futures::future::join_all;
+use polder_server::Settings;
 
 use crate::support::*;
 
@@ -111,4 +114,19 @@ async fn the_log_and_the_progress_can_be_followed_live() {
     assert!(late.complete);
     assert_eq!([early.lines, late.lines].concat(), app.get::<TaskLog>(&route).await.lines);
     assert_eq!(app.refused(&format!("/tasks/{task}/cancel"), &()).await.code, "finished");
+}
+
+#[tokio::test]
+async fn storing_a_result_may_take_longer_than_the_lease() {
+    let app = TestApp::with_workers(0).await;
+    let lease = Duration::from_secs(4);
+    let _worker = app.add_worker(Settings { lease, ..app.settings.clone() }).await;
+    let dev = app.connect(app.repository.path(), app.lake.path()).await;
+    app.sql(
+        "CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql
+             AS 'BEGIN PERFORM pg_sleep(5); RETURN NULL; END';
+         CREATE TRIGGER dawdle AFTER INSERT ON live_states EXECUTE FUNCTION dawdle()",
+    )
+    .await;
+    assert_eq!(app.scan(&dev).await.pending, 2);
 }

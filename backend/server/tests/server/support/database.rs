@@ -24,6 +24,9 @@ static URL: LazyLock<String> = LazyLock::new(|| {
             let postgres = PrivatePostgres::start(&folder).await.unwrap();
             let url = postgres.url().expose().to_owned();
             let db = Database::connect(&url).await.unwrap();
+            // Nothing here has to outlive the machine, and each schema is hundreds of files.
+            db.execute_unprepared("ALTER SYSTEM SET fsync = off").await.unwrap();
+            db.execute_unprepared("SELECT pg_reload_conf()").await.unwrap();
             db.execute_unprepared("DROP DATABASE IF EXISTS tests").await.unwrap();
             db.execute_unprepared("CREATE DATABASE tests").await.unwrap();
             sender.send(url.replace("/postgres?", "/tests?")).unwrap();
