@@ -144,6 +144,16 @@ def test_one_rewrite_makes_every_column_change_and_keeps_the_rest(project, prope
     assert project.table().metadata().id == identity
 
 
+def test_a_rewrite_that_stops_leaves_a_check_in_force(project):
+    check = "constraints: [{check: {name: known, expression: v IS NOT NULL}}]"
+    project.having([ID, "v: string"], [{"id": 1, "v": "one"}], check)
+    project.spec([ID, "w: int; renamed_from: v"])
+    project.apply_fails()
+    project.table().update({"v": "'1'"})
+    project.apply()
+    assert "w" in project.table().metadata().configuration["delta.constraints.known"]
+
+
 def test_a_dropped_column_does_not_come_back_with_its_name(project):
     project.having([ID, "v: int"], [{"id": 1, "v": 2}])
     for columns in [[ID], [ID, "v: int"]]:

@@ -17,7 +17,8 @@ pub enum RestoreTo {
 
 /// What undoes a run: each table that it changed, with its version before the first change.
 ///
-/// A table that the run created has no earlier version, so an undo leaves it.
+/// A table that the run created has no earlier version, and one that it dropped has no log, so an
+/// undo leaves both. A name, and what was only recorded, are in no version.
 pub fn restore_points(plan: &Plan, records: &[StepRecord]) -> Vec<(ObjectName, RestoreTo)> {
     let mut records: Vec<&StepRecord> = records.iter().collect();
     records.sort_by_key(|record| record.step);
@@ -31,6 +32,9 @@ pub fn restore_points(plan: &Plan, records: &[StepRecord]) -> Vec<(ObjectName, R
         let Some(table) = step.object.as_object() else { continue };
         match (&step.action, record.version_before) {
             (Action::Create { .. }, _) => drop(created.insert(table)),
+            (Action::Drop, _) => drop(points.remove(table)),
+            (Action::RenameTable { .. }, _) => {}
+            _ if step.recorded_only => {}
             (_, Some(version)) if !created.contains(table) => {
                 points.entry(table.clone()).or_insert(RestoreTo::Version(version));
             }

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use polder_spec::{
-    Clustering, Column, Constraint, DataType, Entries, Expression, Field, FieldPath, Fill,
+    Check, Clustering, Column, Constraint, DataType, Entries, Expression, Field, FieldPath, Fill,
     FunctionCall, Object, ObjectName, Privilege, Seed, Table, property,
 };
 use serde::{Deserialize, Serialize};
@@ -197,6 +197,17 @@ pub struct Rewrite {
     pub from: Vec<Field>,
     pub columns: Vec<RewrittenColumn>,
     pub partitioned_by: Vec<String>,
+    /// The checks on the columns that change. They change in the same commit, so that a rewrite
+    /// which stops leaves them in force.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<RewrittenCheck>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RewrittenCheck {
+    pub name: String,
+    /// `None` if it goes.
+    pub becomes: Option<Check>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

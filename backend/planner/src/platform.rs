@@ -18,7 +18,7 @@ pub enum Reshaping {
     /// a staged copy.
     Features,
     /// Rewrites the table in one commit, and renames and drops in place only where column mapping
-    /// is on. Never turns on column mapping or type widening unasked.
+    /// is on. Turns that on only for a name that needs it, and type widening never.
     OneCommit,
 }
 

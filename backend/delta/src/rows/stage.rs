@@ -77,7 +77,9 @@ impl Stage {
             Action::AddConstraint { constraint: Constraint::Check(added) } => added == *check,
             Action::Rewrite { .. } | Action::Backfill { .. } | Action::LoadSeed { .. } => {
                 let columns = check.expression.columns();
-                columns.is_empty() || columns.iter().any(is_new)
+                columns.is_empty()
+                    || columns.iter().any(is_new)
+                    || !before.checks().any(|old| old == *check)
             }
             _ => false,
         });

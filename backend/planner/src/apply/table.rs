@@ -189,7 +189,13 @@ impl TableEdit<'_> {
             }
         };
         self.table.columns = rewrite.columns.iter().map(continued).collect();
+        self.table.constraints.retain(|constraint| {
+            let Constraint::Check(check) = constraint else { return true };
+            !rewrite.checks.iter().any(|changed| same_name(&changed.name, &check.name))
+        });
         moves_of(rewrite).follow(self.table);
+        let checks = rewrite.checks.iter().filter_map(|changed| changed.becomes.clone());
+        self.table.constraints.extend(checks.map(Constraint::Check));
         self.table.partitioned_by.clone_from(&rewrite.partitioned_by);
         self.rebuilt();
         Ok(())

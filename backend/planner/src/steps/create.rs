@@ -8,7 +8,7 @@ use polder_spec::{
 
 use super::Script;
 use crate::{
-    Action, Feature, Reshaping, Subject,
+    Action, Feature, Subject,
     apply::mark,
     diff::{Change, Diff, Need, actions, named},
     fields::{fields_of, fold, needs_column_mapping},
@@ -17,7 +17,7 @@ use crate::{
 pub fn create(script: &mut Script, diff: &Diff) {
     let wanted = &*diff.wanted;
     let mut object = stated_by_create(wanted);
-    if let (Object::Table(table), Reshaping::Features) = (&mut object, script.reshaping()) {
+    if let Object::Table(table) = &mut object {
         turn_on_needed_features(table);
     }
     script.push(Action::Create { object: Box::new(object) });

@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use polder_spec::{Fill, Table};
+use polder_spec::{Check, Constraint, Fill, Table, same_name};
 
 use super::{Script, TableDiff};
-use crate::{Action, Subject, fields::fold, moves::columns_read};
+use crate::{Action, RewrittenCheck, Subject, fields::fold, moves::columns_read};
 
 /// The checks that must go before their columns can be retyped, renamed or dropped.
 pub struct Room(HashSet<Subject>);
@@ -13,11 +13,30 @@ pub struct Room(HashSet<Subject>);
 impl Room {
     /// Renames the table, and drops the checks that are in the way.
     pub fn make(script: &mut Script, table: &TableDiff) -> Self {
-        script.extend(table.diff.renamed_from().cloned().map(|from| Action::RenameTable { from }));
+        let room = Self::for_one_commit(script, table);
         let checks = table.diff.checks_in_the_way();
-        let room = Self(checks.iter().map(Subject::from).collect());
         script.extend(checks.into_iter().map(|constraint| Action::DropConstraint { constraint }));
         room
+    }
+
+    /// Renames the table, and leaves the checks to [`Room::rewritten_checks`].
+    pub fn for_one_commit(script: &mut Script, table: &TableDiff) -> Self {
+        script.extend(table.diff.renamed_from().cloned().map(|from| Action::RenameTable { from }));
+        Self(table.diff.checks_in_the_way().iter().map(Subject::from).collect())
+    }
+
+    /// Each check that is in the way, with the form in which it comes back.
+    pub fn rewritten_checks(&self, table: &TableDiff) -> Vec<RewrittenCheck> {
+        let as_check = |constraint| match constraint {
+            Constraint::Check(check) => Some(check),
+            _ => None,
+        };
+        let returning: Vec<Check> = self.returning(table).filter_map(as_check).collect();
+        let rewritten = |Check { name, .. }| RewrittenCheck {
+            becomes: returning.iter().find(|check| same_name(&check.name, &name)).cloned(),
+            name,
+        };
+        table.diff.checks_in_the_way().into_iter().filter_map(as_check).map(rewritten).collect()
     }
 
     /// Adds the checks that were dropped only to make room.
@@ -28,10 +47,13 @@ impl Room {
         for present in script.table().into_iter().flat_map(|table| &table.constraints) {
             self.0.remove(&Subject::from(present));
         }
+        script.extend(self.returning(table).map(|constraint| Action::AddConstraint { constraint }));
+    }
+
+    fn returning(&self, table: &TableDiff) -> impl Iterator<Item = Constraint> {
         let all = table.wanted.constraints.iter().cloned();
         let all = all.chain(table.diff.undeclared_constraints());
-        let missing = all.filter(|constraint| self.0.contains(&Subject::from(constraint)));
-        script.extend(missing.map(|constraint| Action::AddConstraint { constraint }));
+        all.filter(|constraint| self.0.contains(&Subject::from(constraint)))
     }
 
     /// Whether making room has already done this.

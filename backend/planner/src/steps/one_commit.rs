@@ -14,8 +14,9 @@ use super::{
     wording,
 };
 use crate::{
-    Action, Reshaping, Rewrite, Step, Subject, Value,
+    Action, Feature, Reshaping, Rewrite, Step, Subject, Value,
     diff::{Change, Need},
+    fields::needs_column_mapping,
 };
 
 /// Whether the table's renames, drops and widenings can do without a rewrite.
@@ -31,20 +32,26 @@ pub fn works_in_place(table: &TableDiff) -> bool {
 
 pub fn rewrite(script: &mut Script, table: &TableDiff) {
     let diff = table.diff;
-    let room = Room::make(script, table);
+    let room = Room::for_one_commit(script, table);
     script.extend(diff.changes.iter().filter_map(|change| prelude(change, table)).cloned());
 
     let Projection { mut rewrite, obstacle } = project(table, Reshaping::OneCommit);
+    rewrite.checks = room.rewritten_checks(table);
     if table.actions().any(|action| matches!(action, Action::LoadSeed { .. })) {
-        allow_nulls_until_seeded(&mut rewrite);
+        loosen_until_seeded(&mut rewrite);
     }
+    if rewrite.fields().any(|new| needs_column_mapping(new) && !rewrite.from.contains(new)) {
+        script.require(Feature::ColumnMapping);
+    }
+    let checks = rewrite.checks.iter().map(wording::rewritten_check).join("");
     let plain = plain_change(table, &rewrite).map(|action| script.step(action.clone()));
     let step = script.step(Action::Rewrite { rewrite });
     let step = match plain {
         Some(Step { summary, sql, .. }) => Step { summary, sql, ..step },
         None => Step { summary: wording::rewrite_summary(table), ..step },
     };
-    let step = with_losses(step, table);
+    let mut step = with_losses(step, table);
+    step.cost.push_str(&checks);
     script.add(match generated_obstacle(table).or_else(|| script.protection()).or(obstacle) {
         Some(cause) => step.without_sql(cause),
         None => step,
@@ -60,7 +67,7 @@ fn prelude<'a>(change: &'a Change, table: &TableDiff) -> Option<&'a Action> {
     let action = change.action()?;
     let comes_first = match change.subject {
         Subject::Marker | Subject::Comment | Subject::Tag(_) => true,
-        // A table with column mapping cannot be rewritten in one commit.
+        // Turned on afterwards, it leaves the new files with names that any reader can match.
         Subject::Property(_) => !turns_on_column_mapping(action),
         // New keys may be new columns, and must wait for the partitions to go.
         Subject::Clustering => table.wanted.cluster_by == Clustering::None,
@@ -69,8 +76,9 @@ fn prelude<'a>(change: &'a Change, table: &TableDiff) -> Option<&'a Action> {
     comes_first.then_some(action)
 }
 
-/// The old rows need not meet a `NOT NULL` that is meant for the seed's.
-fn allow_nulls_until_seeded(rewrite: &mut Rewrite) {
+/// The old rows need not meet a `NOT NULL` or a check that is meant for the seed's.
+fn loosen_until_seeded(rewrite: &mut Rewrite) {
+    rewrite.checks.iter_mut().for_each(|check| check.becomes = None);
     let required = rewrite.from.iter().filter(|field| !field.nullable).map(|field| &field.name);
     let required: HashSet<_> = required.collect();
     for new in &mut rewrite.columns {

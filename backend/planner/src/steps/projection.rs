@@ -58,7 +58,7 @@ pub fn project(table: &TableDiff, reshaping: Reshaping) -> Projection {
     }
     let from = fields_of(live).cloned().collect();
     let partitioned_by = partitions(table, &columns);
-    Projection { rewrite: Rewrite { from, columns, partitioned_by }, obstacle }
+    Projection { rewrite: Rewrite { from, columns, partitioned_by, checks: Vec::new() }, obstacle }
 }
 
 fn partitions(table: &TableDiff, columns: &[RewrittenColumn]) -> Vec<String> {

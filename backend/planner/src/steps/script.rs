@@ -71,11 +71,16 @@ impl<'a> Script<'a> {
             return self.foreign_keys.push(action);
         }
         for feature in prerequisites(&action, self.reshaping()) {
-            if !self.properties().is_some_and(|properties| feature.is_on(properties)) {
-                self.add(self.step(Action::Enable { feature }));
-            }
+            self.require(feature);
         }
         self.add(self.step(action));
+    }
+
+    /// Adds the step that turns `feature` on, unless it is on.
+    pub fn require(&mut self, feature: Feature) {
+        if !self.properties().is_some_and(|properties| feature.is_on(properties)) {
+            self.add(self.step(Action::Enable { feature }));
+        }
     }
 
     pub fn extend(&mut self, actions: impl IntoIterator<Item = Action>) {
@@ -265,7 +270,7 @@ fn prerequisites(action: &Action, reshaping: Reshaping) -> Vec<Feature> {
         Action::SetDefault { default: Some(_), .. } => [Some(Feature::ColumnDefaults), None],
         _ => [None, None],
     };
-    let is_ours =
-        |feature: &Feature| reshaping == Reshaping::Features || *feature == Feature::TimestampNtz;
-    needed.into_iter().flatten().filter(is_ours).collect()
+    // A rewrite can stand in for the other features, but not for what a new column needs.
+    let applies = reshaping == Reshaping::Features || matches!(action, Action::AddField { .. });
+    needed.into_iter().flatten().filter(|_| applies).collect()
 }

@@ -5,7 +5,7 @@ use polder_spec::{Clustering, Constraint, FieldPath, Kind, Object, property};
 
 use super::TableDiff;
 use crate::{
-    Action, Feature, Reshaping,
+    Action, Feature, Reshaping, RewrittenCheck,
     diff::Need,
     fields::{child, label},
     render::count,
@@ -285,5 +285,13 @@ fn some_of(items: impl Iterator<Item = String>) -> String {
     match items.split_last() {
         Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
         _ => items.concat(),
+    }
+}
+
+/// What a rewrite does to a check, to follow its cost.
+pub fn rewritten_check(RewrittenCheck { name, becomes }: &RewrittenCheck) -> String {
+    match becomes {
+        Some(check) => format!(" The new rows must meet the check {name}: {}.", check.expression),
+        None => format!(" Drops the check {name}."),
     }
 }

@@ -57,17 +57,16 @@ fn all_column_changes_fold_into_one_rewrite_that_keeps_the_rest() {
     let scene = scene(&before);
     let plan = scene.check(
         &table(&columns, "comment: New\ncluster_by: [key]"),
-        "meta … DROP CONSTRAINT ok
-         meta COMMENT ON TABLE t IS 'New'
-         destructive CREATE OR REPLACE TABLE t AS SELECT id AS key, CAST(a AS INT) AS a, NULL AS n FROM t
-         meta … ADD CONSTRAINT ok CHECK (key > 0)",
+        "meta COMMENT ON TABLE t IS 'New'
+         destructive CREATE OR REPLACE TABLE t AS SELECT id AS key, CAST(a AS INT) AS a, NULL AS n FROM t",
     );
-    let rewrite = &plan.steps[2];
+    let rewrite = &plan.steps[1];
     assert_eq!(
         rewrite.summary,
         "Rewrite table to add n, convert a, rename id to key and drop gone"
     );
     assert!(rewrite.cost.starts_with("Loses every value in gone."));
+    assert!(rewrite.cost.contains("must meet the check ok: "), "{}", rewrite.cost);
     let table = outcome(scene, &plan);
     assert_eq!(table.columns[0].tags["k"], "v");
     assert_eq!(table.constraints.len(), 2);
@@ -111,7 +110,7 @@ fn with_column_mapping_renames_and_drops_stay_in_place() {
 }
 
 #[test]
-fn column_mapping_waits_for_a_rewrite_that_it_would_rule_out() {
+fn column_mapping_waits_for_a_rewrite() {
     scene(&table(&["a int"], "")).check(
         &table(&["a bigint"], MAPPED),
         &format!("rewrite … ALTER COLUMN a TYPE BIGINT\n{SET_MAPPED}"),
@@ -119,11 +118,12 @@ fn column_mapping_waits_for_a_rewrite_that_it_would_rule_out() {
 }
 
 #[test]
-fn no_feature_is_turned_on_unasked_but_for_a_new_columns_type() {
+fn no_feature_is_turned_on_unasked_but_for_what_a_new_column_needs() {
     scene(&table(&["a int"], "")).check(
         &table(&["a int | default: '1'", "b=c timestamp_ntz"], ""),
         "meta … ALTER COLUMN a SET DEFAULT 1
          feature … SET TBLPROPERTIES ('delta.feature.timestampNtz' = 'supported')
+         feature … SET TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.minReaderVersion' = '2', 'delta.minWriterVersion' = '5')
          meta … ADD COLUMNS (b=c TIMESTAMP_NTZ)",
     );
 }
@@ -161,7 +161,7 @@ fn what_is_only_recorded_says_so() {
     let keys = "cluster_by: [a]\nconstraints: [primary_key: [a]]\ngrants: [{principal: p, privileges: [SELECT]}]";
     let plan = scene("schema: c.s").check(
         &table(&["a int | nullable: false", "b=c int"], keys),
-        "meta CREATE TABLE IF NOT EXISTS t (a INT NOT NULL, b=c INT, CONSTRAINT t_pk PRIMARY KEY (a)) USING DELTA CLUSTER BY (a) TBLPROPERTIES ('deltaplan.managed' = 'true')
+        "meta CREATE TABLE IF NOT EXISTS t (a INT NOT NULL, b=c INT, CONSTRAINT t_pk PRIMARY KEY (a)) USING DELTA CLUSTER BY (a) TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'deltaplan.managed' = 'true')
          meta GRANT SELECT ON TABLE t TO p",
     );
     let [create, grant] = plan.steps.as_slice() else { unreachable!() };
