@@ -8,7 +8,11 @@ MAPPED = "properties: {delta.columnMapping.mode: name}"
 TYPES = [
     *["boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal(9,3)"],
     *["string", "char(2)", "varchar(9)", "binary", "date", "timestamp", "timestamp_ntz"],
-    *["array<varchar(3)>", "map<string,array<int>>", "struct<a: int not null comment 'A', b: char(1)>"],
+    *[
+        "array<varchar(3)>",
+        "map<string,array<int>>",
+        "struct<a: int not null comment 'A', b: char(1)>",
+    ],
 ]
 
 
@@ -75,7 +79,9 @@ def test_views_schemas_and_volumes_are_recorded(project):
 
 def test_a_check_is_verified_stored_as_written_and_binds_other_writers(project):
     project.having(["Amt: int", "s: string"], [{"Amt": 1, "s": "a"}, {"Amt": 0}, {"Amt": None}])
-    project.spec(["Amt: int", "s: string"], "constraints: [{check: {name: Pos, expression: Amt > 0}}]")
+    project.spec(
+        ["Amt: int", "s: string"], "constraints: [{check: {name: Pos, expression: Amt > 0}}]"
+    )
     assert project.counts() == {"rows that break the check Pos": {"Ok": 2}}
     assert "break the check Pos" in project.apply_fails()
 
@@ -149,7 +155,10 @@ def test_a_strict_schema_sets_a_table_aside_and_deletes_nothing(project):
 
 @pytest.mark.parametrize("name", ["50%", "a b", "a#b?c", "zoë"])
 def test_an_odd_table_name_is_its_folder(project, name):
-    project.write("tables/t.yml", f"table: 'dev.s.{name}'\ncolumns: [{{name: id, type: int}}]\nseed: [{{id: 1}}]")
+    project.write(
+        "tables/t.yml",
+        f"table: 'dev.s.{name}'\ncolumns: [{{name: id, type: int}}]\nseed: [{{id: 1}}]",
+    )
     project.apply()
     project.write("tables/t.yml", f"table: 'dev.s.{name}'\ncolumns: [{{name: id, type: bigint}}]")
     project.apply()

@@ -34,7 +34,11 @@ def test_a_notebooks_column_is_seen_kept_and_adopted(project):
     wider = pa.table([[3], ["a"]], pa.schema([key, ("sensor", pa.string())]))
     write_deltalake(table, wider, mode="append", schema_mode="merge")
     (step,) = json.loads(project.run("drift", "-f", "json", exits=2).stdout)["steps"]
-    assert (step["object"], step["risk"], step["blocked"]) == ("dev.iot.readings", "destructive", None)
+    assert (step["object"], step["risk"], step["blocked"]) == (
+        "dev.iot.readings",
+        "destructive",
+        None,
+    )
     assert step["sql"] == "ALTER TABLE `dev`.`iot`.`readings` DROP COLUMN `sensor`"
     assert "--allow-destructive" in project.run("apply", "-y", exits=4).stderr
 
@@ -44,7 +48,7 @@ def test_a_notebooks_column_is_seen_kept_and_adopted(project):
     last = "  - {name: value, type: double}\n"
     assert spec.read_text() == written.replace(last, last + "  - {name: sensor, type: string}\n")
     project.run("drift")
-    assert DeltaTable(table).to_pyarrow_table().num_rows == 3
+    assert DeltaTable(table).count() == 3
 
 
 @pytest.mark.parametrize(("answer", "exits"), [("", 1), ("n\n", 1), ("Yes\r\n", 0)])
@@ -102,7 +106,11 @@ def test_a_failed_run_says_what_is_left_and_resumes(project):
 
 def test_a_held_lock_stops_a_run_until_it_is_forced(project):
     project.spec([ID])
-    holder = {"user": "ci", "acquired_at": "2020-01-01T00:00:00Z", "expires_at": "2999-01-01T00:00:00Z"}
+    holder = {
+        "user": "ci",
+        "acquired_at": "2020-01-01T00:00:00Z",
+        "expires_at": "2999-01-01T00:00:00Z",
+    }
     project.write("lake/_polder.state/locks/dev/7.json", json.dumps(holder))
     assert "ci has held the lock of dev" in project.run("apply", "-y", exits=1).stderr
     assert "Released" in project.run("force-unlock").stdout
@@ -153,10 +161,15 @@ def test_a_governed_table_that_is_not_there_yet_exits_with_5(project):
 
 def test_against_plans_without_a_lake(project):
     project.write("polder.yml", "targets: {dev: {vars: {catalog: dev}}}")
+    shutil.copytree(project.root, project.root.parent / "empty")
     project.spec([ID, "n: int"])
+    assert len(project.plan("--against", "../empty")["steps"]) == 2
     shutil.copytree(project.root, project.root.parent / "base")
     project.spec([ID, "n: bigint"])
-    assert [step["risk"] for step in project.plan("--against", "../base")["steps"]] == ["feature", "meta"]
+    assert [step["risk"] for step in project.plan("--against", "../base")["steps"]] == [
+        "feature",
+        "meta",
+    ]
     assert "has no lake" in project.run("plan", exits=1).stderr
     project.run("adopt", "--against", "../base")
     project.run("drift", "--against", "../base")
@@ -176,9 +189,20 @@ def test_a_first_import_starts_a_project_whose_plan_only_claims(project):
     write_deltalake(project.lake / "Dev" / "s" / "Areas.v2", pa.table({"id": [1]}))
     project.run("import", "dev.s", "--lake", "lake")
     steps = project.plan()["steps"]
-    assert [(step["object"], step["action"]["type"]) for step in steps] == [("dev.s.areas_v2", "claim")]
+    assert [(step["object"], step["action"]["type"]) for step in steps] == [
+        ("dev.s.areas_v2", "claim")
+    ]
     project.apply()
     assert "does not exist" in project.run("import", "dev.nothing", exits=1).stderr
+
+
+def test_not_null_inside_an_array_is_no_drift_and_outlives_a_commit(project):
+    items = pa.list_(pa.struct([pa.field("x", pa.int32(), nullable=False)]))
+    write_deltalake(project.path(), pa.table({"items": pa.array([[{"x": 1}]], items)}))
+    schema = project.table().schema()
+    project.run("import", "dev.s")
+    project.apply()
+    assert project.table().schema() == schema
 
 
 def test_a_bundle_is_resolved_by_the_databricks_cli_but_not_in_validate(project, monkeypatch):
@@ -187,7 +211,10 @@ def test_a_bundle_is_resolved_by_the_databricks_cli_but_not_in_validate(project,
     bundle = "bundle: {name: b}\nvariables: {catalog: {default: plain}}\ntargets: {dev: {}}\n"
     project.write("databricks.yml", bundle)
     project.spec([ID])
-    resolved = {"bundle": {"name": "b", "target": "dev"}, "variables": {"catalog": {"value": "mine"}}}
+    resolved = {
+        "bundle": {"name": "b", "target": "dev"},
+        "variables": {"catalog": {"value": "mine"}},
+    }
     cli = project.write("cli", f"#!/bin/sh\necho \"$@\" > called\necho '{json.dumps(resolved)}'\n")
     cli.chmod(0o755)
     monkeypatch.setenv("DATABRICKS_CLI_PATH", str(cli))

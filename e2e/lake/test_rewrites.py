@@ -24,7 +24,7 @@ def values(project):
         ("int", "bigint", [1, None, -(2**31)], [1, None, -(2**31)]),
         ("bigint", "double", [2**60], [2.0**60]),
         ("float", "double", [0.5, float("inf")], [0.5, float("inf")]),
-        ("double", "decimal(5,2)", [0.1, -3.0], [Decimal("0.10"), Decimal("-3")]),
+        ("double", "decimal(5,2)", [0.1, -3.0], [Decimal("0.10"), Decimal(-3)]),
         ("string", "decimal(5,2)", ["1.50", "007", "-0"], [Decimal("1.5"), 7, 0]),
         ("string", "date", ["2024-02-29"], [date(2024, 2, 29)]),
         ("string", "timestamp", ["2024-02-29 13:00:00.5+01:00"], [NOON]),
@@ -32,7 +32,12 @@ def values(project):
         ("date", "timestamp_ntz", [date(2024, 2, 29)], [datetime(2024, 2, 29)]),
         ("array<int>", "array<string>", [[1, None], [], None], [["1", None], [], None]),
         ("map<int,int>", "map<bigint,bigint>", [[(1, 2)], None], [[(1, 2)], None]),
-        ("struct<a: string>", "struct<a: int, b: int>", [{"a": "1"}, None], [{"a": 1, "b": None}, None]),
+        (
+            "struct<a: string>",
+            "struct<a: int, b: int>",
+            [{"a": "1"}, None],
+            [{"a": 1, "b": None}, None],
+        ),
     ],
 )
 def test_a_type_change_keeps_every_value(project, old, new, before, after):
@@ -90,7 +95,11 @@ def test_a_cast_that_means_something_else_on_databricks_needs_using(project):
         ("boolean", "s RLIKE '^it' AND n BETWEEN 1 AND 9", [True, None]),
         ("date", "CASE WHEN n IN (7) THEN DATE '2024-02-29' END", [date(2024, 2, 29), None]),
         ("array<int>", "array(n, 1)", [[7, 1], [None, 1]]),
-        ("struct<x: int, y: string>", "named_struct('y', s, 'x', id)", [{"x": 1, "y": "it's"}, {"x": 2, "y": None}]),
+        (
+            "struct<x: int, y: string>",
+            "named_struct('y', s, 'x', id)",
+            [{"x": 1, "y": "it's"}, {"x": 2, "y": None}],
+        ),
         ("boolean", "current_timestamp() > TIMESTAMP '2020-01-01' + INTERVAL 1 DAY", [True, True]),
     ],
 )
@@ -130,11 +139,21 @@ def test_one_rewrite_makes_every_column_change_and_keeps_the_rest(project, prope
         properties: {properties}
         constraints: [{{primary_key: [id]}}, {{check: {{name: known, expression: id > 0}}}}]
     """
-    columns = [f"{ID}; nullable: false", "a: string; tags: {unit: cm}", "b: int", "s: struct<x: int, y: int>"]
+    columns = [
+        f"{ID}; nullable: false",
+        "a: string; tags: {unit: cm}",
+        "b: int",
+        "s: struct<x: int, y: int>",
+    ]
     project.having(columns, [{"id": 1, "a": "5", "b": 6, "s": {"x": 7, "y": 8}}], rest)
     identity = project.table().metadata().id
     project.spec(
-        [columns[0], "depth: int; renamed_from: a, tags: {unit: cm}, comment: Deep", "s: struct<y: bigint>"], rest
+        [
+            columns[0],
+            "depth: int; renamed_from: a, tags: {unit: cm}, comment: Deep",
+            "s: struct<y: bigint>",
+        ],
+        rest,
     )
     assert project.risks() == ["destructive"]
     counts = project.counts()
@@ -166,7 +185,7 @@ def test_a_dropped_column_does_not_come_back_with_its_name(project):
     ("data_type", "partitions"),
     [
         ("string", ["a b/c%20=é:", "x", None]),
-        ("decimal(5,2)", [Decimal("-1.50"), Decimal("-0.05"), Decimal("12")]),
+        ("decimal(5,2)", [Decimal("-1.50"), Decimal("-0.05"), Decimal(12)]),
         ("date", [date(2024, 2, 29), date(1, 1, 1)]),
         ("double", [0.1, -1e20]),
         ("boolean", [True, False]),

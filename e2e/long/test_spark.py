@@ -66,15 +66,24 @@ def test_spark_honours_all_that_a_new_table_promises(project, spark):
     spark("INSERT INTO $t (id, code, at) VALUES (1, 'abc', TIMESTAMP_NTZ '2024-02-29 12:00:00')")
     assert spark("SELECT * FROM $t") == [[1, "abc", "2024-02-29 12:00:00", 2]]
     assert spark("DESCRIBE TABLE $t")[0] == ["id", "bigint", "The key"]
-    for values, error in [("0, 'a'", "known"), ("NULL, 'a'", "NOT NULL|known"), ("2, 'abcd'", "(?i)length")]:
+    for values, error in [
+        ("0, 'a'", "known"),
+        ("NULL, 'a'", "NOT NULL|known"),
+        ("2, 'abcd'", "(?i)length"),
+    ]:
         with pytest.raises(SparkError, match=error):
             spark(f"INSERT INTO $t (id, code) VALUES ({values})")
     project.run("drift")
 
 
 def test_spark_follows_column_mapping_that_polder_turned_on(project, spark):
-    project.having([ID, "a: string", "b: int", "s: struct<x: int>"], [{"id": 1, "a": "x", "b": 2, "s": {"x": 3}}])
-    change(project, [ID, "water level: string; renamed_from: a", "s: struct<x: int, y: int>"], MAPPED)
+    project.having(
+        [ID, "a: string", "b: int", "s: struct<x: int>"],
+        [{"id": 1, "a": "x", "b": 2, "s": {"x": 3}}],
+    )
+    change(
+        project, [ID, "water level: string; renamed_from: a", "s: struct<x: int, y: int>"], MAPPED
+    )
     change(project, [ID, "water level: string", "s: struct<x: int, y: int>", "b: int"], MAPPED)
     spark("INSERT INTO $t VALUES (2, 'y', named_struct('x', 4, 'y', 5), 6)")
     spark("ALTER TABLE $t ADD COLUMNS (c int)")
@@ -95,7 +104,13 @@ def test_spark_reads_a_rewrite_of_its_own_table_and_the_undo(project, spark, mod
     spark(f"INSERT INTO $t SELECT /*+ COALESCE(1) */ id, {row} FROM range(3)")
     spark("DELETE FROM $t WHERE id = 1")
     before = spark("SELECT * FROM $t ORDER BY id")
-    columns = ["id: int", "p: string", "n: decimal(4,2)", "s: array<struct<x: bigint>>", "m: map<string,int>"]
+    columns = [
+        "id: int",
+        "p: string",
+        "n: decimal(4,2)",
+        "s: array<struct<x: bigint>>",
+        "m: map<string,int>",
+    ]
     change(project, columns, "partitioned_by: [n, p]")
     assert spark("SELECT * FROM $t WHERE n < 0 AND id < 9 ORDER BY id") == [
         [id, "a b/é:%", "-1.50", [{"x": 1}], {"k": 2}] for id in (0, 2)
@@ -104,7 +119,7 @@ def test_spark_reads_a_rewrite_of_its_own_table_and_the_undo(project, spark, mod
     project.run("restore", "dev.s.t", "--to", 2, "-o", "undo.json")
     project.run("apply", "undo.json", "--allow-destructive")
     assert spark("SELECT * FROM $t ORDER BY id") == before
-    assert [commit[4] for commit in spark("DESCRIBE HISTORY $t")][0] == "RESTORE"
+    assert spark("DESCRIBE HISTORY $t")[0][4] == "RESTORE"
 
 
 def test_spark_goes_on_with_a_table_that_polder_can_only_alter(project, spark):
@@ -116,8 +131,17 @@ def test_spark_goes_on_with_a_table_that_polder_can_only_alter(project, spark):
         )
     """)
     spark("INSERT INTO $t (id, n) VALUES (1, 2)")
-    columns = [f"{ID}; nullable: false", "n: int; comment: Counted", "state: string; default: \"'new'\"", "at: timestamp_ntz"]
-    change(project, columns, "cluster_by: [id]\nconstraints: [{check: {name: known, expression: id > 0}}]")
+    columns = [
+        f"{ID}; nullable: false",
+        "n: int; comment: Counted",
+        "state: string; default: \"'new'\"",
+        "at: timestamp_ntz",
+    ]
+    change(
+        project,
+        columns,
+        "cluster_by: [id]\nconstraints: [{check: {name: known, expression: id > 0}}]",
+    )
     spark("INSERT INTO $t (id) VALUES (2)")
     spark("OPTIMIZE $t")
     assert spark("SELECT * FROM $t ORDER BY id") == [[1, 2, "open", None], [2, None, "new", None]]

@@ -18,7 +18,9 @@ def main() -> None:
         .config("spark.ui.enabled", "false")
         .config("spark.ui.showConsoleProgress", "false")
         .config("spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension")
-        .config("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog")
+        .config(
+            "spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog"
+        )
         .config("spark.sql.session.timeZone", "UTC")
         .config("spark.sql.shuffle.partitions", "2")
         .config("spark.databricks.delta.snapshotPartitions", "1")
@@ -29,7 +31,7 @@ def main() -> None:
         try:
             rows = spark.sql(json.loads(line)).collect()
             answer = {"rows": [row.asDict(recursive=True) for row in rows]}
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001 - Spark raises Py4J errors and its own alike.
             answer = {"error": str(error)}
         print("ANSWER", json.dumps(answer, default=str), flush=True)
 

@@ -100,7 +100,9 @@ impl SourceArgs {
             return self.read.open(checkout, target).map(Source::Lake);
         };
         let simulate = || -> Result<LiveState> {
-            let other = Checkout::in_folder(folder)?;
+            let mut other = Checkout::in_folder(folder)?;
+            // Git keeps no empty folders, so a project without specs lacks the one for them.
+            other.project.spec_paths.retain(|path| other.files.locate(path).exists());
             // The target may be new in the project at hand.
             let target = other
                 .target(Some(target))

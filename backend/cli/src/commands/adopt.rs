@@ -30,13 +30,7 @@ pub async fn run(args: Args) -> Outcome {
     let live = args.source.open(&checkout, &specs.target.name)?.read(&specs, &options).await?;
     let (mut edited, mut exit) = (0, Exit::Success);
     for spec in polder_planner::select(&specs, &options.select)? {
-        let adoption = match live.not_read(&spec.name()) {
-            Some(cause) => Err(format!("{} could not be read: {cause}", spec.name())),
-            None => {
-                adopt(spec, &specs, &checkout.files, &live, &|_| true).map_err(|it| it.to_string())
-            }
-        };
-        match adoption {
+        match adopt(spec, &specs, &checkout.files, &live, &|_| true) {
             Ok(adoption) => edited += usize::from(args.take(&checkout, &adoption)?),
             Err(refusal) => {
                 output::error(refusal);

@@ -141,6 +141,12 @@ impl StoredType {
     pub fn from_model(data_type: &DataType, old: Option<&Self>, lineage: &Lineage) -> Self {
         // An expression builds its value afresh, so nothing inside it continues an old field.
         let old = old.filter(|_| !matches!(lineage, Lineage::Using(_)));
+        // The model cannot say all that a stored type does, so one that stays is left as it is.
+        let stays =
+            |old: &&Self| *lineage == Lineage::Keep && old.model(Some(data_type)) == *data_type;
+        if let Some(old) = old.filter(stays) {
+            return old.clone();
+        }
         let inside = |data_type: &DataType, segment: PathSegment, lineage: &Lineage| {
             Box::new(Self::from_model(data_type, old.and_then(|old| old.inside(&segment)), lineage))
         };
@@ -189,13 +195,13 @@ impl StoredType {
             {
                 real.clone()
             }
-            (Self::Plain(name), _) => {
-                name.parse().unwrap_or_else(|_| DataType::Other(name.clone()))
-            }
+            (Self::Plain(name), _) => name.parse().unwrap_or_else(|_| {
+                DataType::Other(name.replace(|it: char| !it.is_alphanumeric(), "_"))
+            }),
             (Self::Array { element_type, .. }, real) => {
                 let real =
                     if let Some(DataType::Array(real)) = real { Some(&**real) } else { None };
-                DataType::Array(element_type.model(real).into())
+                DataType::Array(all_nullable(element_type.model(real)).into())
             }
             (Self::Map { key_type, value_type, .. }, real) => {
                 let (key, value) = match real {
@@ -203,8 +209,8 @@ impl StoredType {
                     _ => (None, None),
                 };
                 DataType::Map {
-                    key: key_type.model(key).into(),
-                    value: value_type.model(value).into(),
+                    key: all_nullable(key_type.model(key)).into(),
+                    value: all_nullable(value_type.model(value)).into(),
                 }
             }
             (Self::Struct { fields }, real) => {
@@ -269,6 +275,13 @@ pub fn visit_fields(
         visit(&path, field);
         descend(&mut field.data_type, &path, visit);
     }
+}
+
+/// Delta does not enforce NOT NULL inside an array or a map, and no spec can state it there.
+fn all_nullable(data_type: DataType) -> DataType {
+    let DataType::Struct(fields) = data_type else { return data_type };
+    let loosen = |it: Field| Field { nullable: true, data_type: all_nullable(it.data_type), ..it };
+    DataType::Struct(fields.into_iter().map(loosen).collect())
 }
 
 /// The type without comments and NOT NULL, as Spark writes a column's real type.
