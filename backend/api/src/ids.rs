@@ -36,4 +36,17 @@ macro_rules! ids {
     )*};
 }
 
-ids!(EnvironmentId, FindingId, PlanId, ProjectId, ProposalId, RevisionId, ScanId, TaskId, UserId);
+ids!(
+    EnvironmentId,
+    FindingId,
+    HoldId,
+    InterventionId,
+    PlanId,
+    ProjectId,
+    ProposalId,
+    RevisionId,
+    RunId,
+    ScanId,
+    TaskId,
+    UserId
+);

@@ -31,30 +31,44 @@ macro_rules! keywords {
 
 mod audit;
 mod auth;
+mod backups;
 mod common;
 mod demo;
 mod drift;
 mod environments;
+mod evidence;
+mod holds;
 mod ids;
+mod interventions;
+mod jobs;
 mod plans;
 mod projects;
 mod proposals;
 mod revisions;
+mod runs;
 mod steps;
+mod storage;
 mod tasks;
 
 pub use audit::*;
 pub use auth::*;
+pub use backups::*;
 pub use common::*;
 pub use demo::*;
 pub use drift::*;
 pub use environments::*;
+pub use evidence::*;
+pub use holds::*;
 pub use ids::*;
+pub use interventions::*;
+pub use jobs::*;
 pub use plans::*;
 pub use projects::*;
 pub use proposals::*;
 pub use revisions::*;
+pub use runs::*;
 pub use steps::*;
+pub use storage::*;
 pub use tasks::*;
 
 /// What every route's path starts with.
