@@ -63,7 +63,7 @@ test("a drop is counted, confirmed, applied and undone", async ({ admin, lake })
 
   await admin.plans();
   await admin.button("Check rows").click();
-  await expect(admin.step("DROP COLUMN")).toContainText(/3 .*sensor/);
+  await expect(admin.step("DROP COLUMN")).toContainText("Values in sensor: 3");
   await admin.approves();
   await admin.confirmsLoss();
   await admin.applies();
@@ -121,7 +121,7 @@ test("a failed apply shows what ran, and resumes", async ({ admin, repository, l
 
   await admin.plans();
   await admin.button("Check rows").click();
-  await expect(admin.step("ADD CONSTRAINT")).toContainText(/3 rows/);
+  await expect(admin.step("ADD CONSTRAINT")).toContainText("Rows that break the check small: 3");
   await admin.approves();
   await admin.button("Apply").click();
   await admin.sees("The apply stopped after 1 of 3 steps");

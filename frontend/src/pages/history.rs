@@ -59,10 +59,10 @@ fn page(environment: Environment, name: String) -> AnyView {
             }
         };
         view! {
-            <td>
+            <td class="main">
                 <strong>"Version "{version}</strong>
             </td>
-            <td class="main">
+            <td class="wraps">
                 <code>{operation}</code>
             </td>
             <td class="muted wraps">{writer}</td>

@@ -48,7 +48,7 @@ fn page(id: EnvironmentId, environment: Memo<Environment>) -> impl IntoView {
         })
     };
     let is_on_drift_tab = Memo::new(move |_| tab.read().as_deref() == Some("drift"));
-    // A scheduled scan changes the counts unasked, and the sidebar and the lists must agree with them.
+    // A scheduled scan changes the counts unasked, and the sidebar and lists must agree.
     let counts = Memo::new(move |_| environment.read().counts);
     Effect::watch(move || counts.get(), |_, _, _| remote::refresh_all(), false);
     let observe_only = Look::new(Tone::Neutral, lu::LuEye, "Observe only");

@@ -1,12 +1,14 @@
 //! The way from a plan to an apply: check the rows, approve, confirm any loss, apply.
 
+use std::collections::HashSet;
+
 use icondata_lu as lu;
 use leptos::prelude::*;
 use polder_api::{
-    Availability, Plan, PlanId, PlanStatus, Reviewed, Risk, RowCheck, RowChecks, Stamp, TaskState,
+    Availability, Plan, PlanId, PlanStatus, Reviewed, Risk, RowChecks, Stamp, TaskState,
 };
 
-use super::stay;
+use super::{stay, steps};
 use crate::address::{self, Parameter};
 use crate::components::*;
 use crate::{client, words};
@@ -53,29 +55,18 @@ fn check(plan: &Plan) -> Option<AnyView> {
 
 fn check_state(RowChecks { task, checked_at, results }: RowChecks) -> (Look, AnyView) {
     let Some(at) = checked_at.filter(|_| task.state == TaskState::Succeeded) else {
+        let look = Look::from(task.state);
+        let text = task.error.unwrap_or(format!("{}.", look.label));
         let log = view! { <a href=address::task(task.id)>"View log"</a> };
-        return (
-            task.state.into(),
-            (task.error.unwrap_or(format!("{}.", Look::from(task.state).label)), " ", log)
-                .into_any(),
-        );
+        return (look, (text, " ", log).into_any());
     };
-    let rows: u64 = results.iter().filter_map(|check| check.rows).sum();
-    let (look, found) = match results.iter().filter(|check| check.rows.is_none()).count() {
-        0 if rows == 0 => (DONE, "No row is affected".to_owned()),
-        0 => (NEEDS_CARE, format!("{} affected", words::count(rows, "value"))),
-        failed => (NEEDS_CARE, format!("{} failed", words::count(failed, "count"))),
+    let affected = results.iter().filter(|check| check.rows != Some(0)).map(|check| check.step);
+    let (look, found) = match affected.collect::<HashSet<_>>().len() {
+        _ if results.is_empty() => (OPEN, "These steps have nothing to count".to_owned()),
+        0 => (DONE, "No row would break or be lost".to_owned()),
+        steps => (NEEDS_CARE, format!("{} to look at", words::count(steps, "step"))),
     };
-    (
-        look,
-        view! {
-            {found}
-            ", as of "
-            <Time at />
-            "."
-        }
-        .into_any(),
-    )
+    (look, (found, ". Checked ", view! { <Time at /> }, ".").into_any())
 }
 
 fn approval(plan: &Plan) -> Option<AnyView> {
@@ -110,7 +101,7 @@ fn loss(plan: &Plan, href: String) -> Option<AnyView> {
         });
         let open = match plan.actions.confirm_loss.reason() {
             Some(reason) => reason,
-            None if control.is_some() => "Approval is not enough. The loss is accepted by itself.",
+            None if control.is_some() => "Besides the approval, someone must accept what is lost.",
             None => "Not confirmed.",
         };
         let (look, text) = signed(plan.loss_confirmed.as_slice(), "confirmed the loss", open);
@@ -124,10 +115,10 @@ fn apply(plan: &Plan) -> Option<AnyView> {
         Availability::NotApplicable => ("Apply", &actions.apply, false),
         _ => ("Resume", &actions.resume, true),
     };
-    let emphasis = match plan.summary.risk {
-        _ if !availability.is_available() => Emphasis::Normal,
-        Some(Risk::Destructive) => Emphasis::Danger,
-        _ => Emphasis::Primary,
+    let mut to_run = plan.steps.iter().filter(|step| !steps::has_run(step));
+    let emphasis = match availability.is_available() {
+        true if to_run.any(|step| step.risk == Risk::Destructive) => Emphasis::Danger,
+        is_next => Emphasis::primary_if(is_next),
     };
     let run = move || async move {
         stay(if is_resume { client::resume(id).await } else { client::apply(id).await })
@@ -156,11 +147,8 @@ fn loss_dialog(plan: Plan) -> impl IntoView {
     };
     let results = plan.checks.map(|checks| checks.results).unwrap_or_default();
     let losses = plan.steps.into_iter().filter(|step| step.risk == Risk::Destructive).map(|step| {
-        let counted = |check: &RowCheck| {
-            Some(format!(" Counted: {} {}.", words::grouped(check.rows?), check.description))
-        };
-        let counts: String =
-            results.iter().filter(|check| check.step == step.number).filter_map(counted).collect();
+        let checks = results.iter().filter(|check| check.step == step.number);
+        let checks = checks.cloned().map(steps::check).collect_view();
         view! {
             <li>
                 <strong>
@@ -169,8 +157,9 @@ fn loss_dialog(plan: Plan) -> impl IntoView {
                 " in "
                 <code>{step.object}</code>
                 <p>
-                    <Prose text=step.cost + &counts />
+                    <Prose text=step.cost />
                 </p>
+                {checks}
             </li>
         }
     });

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use icondata_lu as lu;
 use leptos::prelude::*;
-use polder_api::{Plan, RowCheck, Step, StepRun};
+use polder_api::{Plan, RowCheck, Step, StepRun, StepStatus};
 use serde::Serialize;
 
 use crate::components::*;
@@ -36,6 +36,12 @@ pub fn Steps(plan: Memo<Plan>) -> impl IntoView {
 /// The id of a step's element, for links to it.
 pub fn anchor(step: u32) -> String {
     format!("step-{step}")
+}
+
+pub fn has_run(step: &Step) -> bool {
+    step.run
+        .as_ref()
+        .is_some_and(|run| matches!(run.status, StepStatus::Done | StepStatus::Skipped))
 }
 
 fn card(plan: Memo<Plan>, object: String) -> impl IntoView {

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use icondata_lu as lu;
 use leptos::prelude::*;
-use polder_api::{Plan, PlanStatus, Risk, Step, StepStatus};
+use polder_api::{Plan, PlanStatus, Risk, Step};
 
-use super::steps::anchor;
+use super::steps::{anchor, has_run};
 use crate::components::*;
-use crate::{looks, words};
+use crate::{address, looks, words};
 
 /// More would push the rest of the page out of sight.
 const MOST_NAMED: usize = 8;
@@ -53,13 +53,14 @@ fn answer(status: PlanStatus, plan: &Plan) -> AnyView {
             let title = format!("Applying {}", extent(plan));
             view! { <Notice tone=Tone::Accent glyph=lu::LuLoaderCircle title /> }.into_any()
         }
-        PlanStatus::Applied => say(Tone::Good, &format!("Applied {}", extent(plan)), None),
+        PlanStatus::Applied => {
+            let title = format!("Applied {}", extent(plan));
+            let href = address::environment(plan.summary.environment_id);
+            let actions = move || view! { <LinkButton label="See the tables" href /> };
+            view! { <Notice tone=Tone::Good title actions /> }.into_any()
+        }
         PlanStatus::ApplyFailed => {
-            let ran = plan
-                .steps
-                .iter()
-                .flat_map(|step| &step.run)
-                .filter(|run| matches!(run.status, StepStatus::Done | StepStatus::Skipped));
+            let ran = plan.steps.iter().filter(|step| has_run(step));
             let title = format!(
                 "The apply stopped after {} of {}",
                 ran.count(),
