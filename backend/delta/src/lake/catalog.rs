@@ -17,7 +17,7 @@ use crate::{
     stores::openable,
 };
 
-pub(super) const FOLDER: &str = "_polder.catalog";
+pub(crate) const FOLDER: &str = "_polder.catalog";
 const FORMAT: u32 = 1;
 
 #[derive(Debug, Serialize, Deserialize)]

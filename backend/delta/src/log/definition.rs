@@ -72,6 +72,11 @@ impl Definition {
         Self { protocol: Protocol::default(), metadata, fields: Vec::new() }
     }
 
+    /// A table keeps it for life.
+    pub fn id(&self) -> &str {
+        &self.metadata.id
+    }
+
     pub fn table(&self, name: ObjectName) -> Result<Table> {
         let mut table = Table::new(name, self.fields.iter().map(StoredField::column).collect());
         table.governance.comment = self.metadata.description.clone();
@@ -111,11 +116,14 @@ impl Definition {
 
     /// The definition that restoring `then` gives. What only moves forward stays as it is now.
     pub fn restored_to(&self, then: &Self) -> Self {
+        let highest =
+            |it: &Self| it.metadata.configuration.get(property::MAX_COLUMN_ID)?.parse::<i64>().ok();
+        let has_more_ids = then.has_column_mapping() && highest(self) > highest(then);
         let moves_forward = |key: &str| {
             let prefixes =
                 ["delta.inCommitTimestamp", "delta.enableInCommitTimestamps", "delta.rowTracking."];
             prefixes.iter().any(|prefix| key.starts_with(prefix))
-                || (key == property::MAX_COLUMN_ID && then.has_column_mapping())
+                || (key == property::MAX_COLUMN_ID && has_more_ids)
         };
         let mut restored = Self { protocol: self.protocol.clone(), ..then.clone() };
         restored.metadata.id = self.metadata.id.clone();

@@ -127,6 +127,15 @@ impl DataFile {
         Ok(true)
     }
 
+    /// Its name and size, and the name of its deletion vector's file. Names are as a log has them:
+    /// escaped, and from the table unless they are absolute.
+    pub fn stored_as(&self) -> Result<(&str, u64, Option<String>)> {
+        let table = Url::parse("table:/").map_err(delta_kernel::Error::from)?;
+        let vector = self.vector_url(&table)?;
+        let vector = vector.map(|url| table.make_relative(&url).unwrap_or_else(|| url.into()));
+        Ok((&self.path, self.size.unsigned_abs(), vector))
+    }
+
     fn vector_url(&self, table: &Url) -> Result<Option<Url>> {
         let Some(vector) = &self.deletion_vector else { return Ok(None) };
         let descriptor = DeletionVectorDescriptor::try_new(

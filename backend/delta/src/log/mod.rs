@@ -10,6 +10,8 @@ mod history;
 pub mod properties;
 mod protocol;
 mod schema;
+mod segment;
+mod way_back;
 
 use std::sync::Arc;
 
@@ -24,7 +26,7 @@ use polder_spec::{Clustering, ObjectName, Table};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-pub use self::{definition::Definition, files::DataFile};
+pub use self::{definition::Definition, files::DataFile, way_back::WayBack};
 use crate::{
     error::{Error, Result, refuse},
     stores::Folder,

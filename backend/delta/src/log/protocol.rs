@@ -100,6 +100,11 @@ impl Protocol {
         }
     }
 
+    /// Adds the features of `other`.
+    pub fn include(&mut self, other: &Self) {
+        other.features().into_iter().for_each(|feature| self.require(feature));
+    }
+
     /// Adds a feature by name, and with it all that the version numbers implied.
     pub fn list(&mut self, feature: &str) {
         if self.listed().iter().any(|listed| listed == feature) {

@@ -53,7 +53,7 @@ impl Maintainer for Caretaker {
         order: &BackupOrder,
         occasion: &Occasion,
     ) -> Result<Outcome, EngineError> {
-        Ok(backup::take(&self.stores, order, occasion).await?)
+        backup::take(&self.stores, order, occasion).await
     }
 
     async fn backups(

@@ -1,16 +1,13 @@
 //! Going back to an earlier version, by a new commit.
 
-use std::collections::HashSet;
-
 use futures::{StreamExt, TryStreamExt, stream};
 use polder_engine::{Attempt, Effect};
 use polder_spec::{ObjectName, Table};
-use serde_json::Value;
 
 use crate::{
     Lake,
     error::{Error, Result, refuse},
-    log::{Change, DataFile, Snapshot},
+    log::{DataFile, Snapshot, WayBack},
     read,
 };
 
@@ -42,49 +39,28 @@ pub async fn restore(
             now.version
         );
     }
-    let (then, files) = way_back(&now, version).await?;
-    let definition = now.definition.restored_to(&then.definition);
-    now.log
-        .commit(
-            Some(&now),
-            Change { operation: "RESTORE", definition: &definition, files },
-            attempt,
-        )
-        .await?;
+    let (_, way_back) = way_back(&now, version).await?;
+    way_back.commit(&now, attempt).await?;
     Ok(Effect::Changed)
 }
 
-/// The table at `version`, and the `remove` and `add` actions that lead back to it.
-async fn way_back(now: &Snapshot, version: u64) -> Result<(Snapshot, Vec<Value>)> {
-    let limits = now.definition.limits();
-    if let Some(cause) = limits.no_commits {
+/// The table at `version`, and the commit that leads back to it.
+async fn way_back(now: &Snapshot, version: u64) -> Result<(Snapshot, WayBack)> {
+    if let Some(cause) = now.definition.limits().no_commits {
         refuse!("{cause}");
     }
     let then = now.log.require(Some(version)).await.map_err(|cause| {
         Error::Refused(format!("version {version} is no longer in the table's log ({cause})"))
     })?;
-    if !then.is_clustered_like(now) {
-        refuse!("the embedded engine cannot restore the clustering that version {version} had");
-    }
-    let (files_then, files_now) = (then.files().await?, now.files().await?);
-    let (returning, leaving) = (without(&files_then, &files_now), without(&files_now, &files_then));
-    if let Some(cause) = limits.no_rewrites.filter(|_| returning.len() + leaving.len() > 0) {
-        refuse!("{cause}");
-    }
-    let gone = count_gone(now, &returning).await?;
+    let way_back = now.way_back_to(&then).await?;
+    let gone = count_gone(now, &way_back.returning).await?;
     if gone > 0 {
         refuse!("{gone} of the data files of version {version} are gone, probably by a vacuum");
     }
-    let removes = leaving.into_iter().map(DataFile::remove);
-    Ok((then, removes.chain(returning.into_iter().map(DataFile::add)).collect()))
+    Ok((then, way_back))
 }
 
-fn without<'a>(files: &'a [DataFile], others: &'a [DataFile]) -> Vec<&'a DataFile> {
-    let others: HashSet<_> = others.iter().map(DataFile::identity).collect();
-    files.iter().filter(|file| !others.contains(&file.identity())).collect()
-}
-
-async fn count_gone(table: &Snapshot, files: &[&DataFile]) -> Result<usize> {
+async fn count_gone(table: &Snapshot, files: &[DataFile]) -> Result<usize> {
     let lookups: Vec<_> = files.iter().map(|file| file.exists(&table.log)).collect();
     let found: Vec<bool> = stream::iter(lookups).buffer_unordered(16).try_collect().await?;
     Ok(found.into_iter().filter(|exists| !exists).count())

@@ -8,6 +8,8 @@ use polder_spec::{
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 
+use super::{Hold, Outcome};
+
 #[derive(Debug, Clone)]
 pub enum BackupDestination {
     Folder(Location),
@@ -25,9 +27,11 @@ pub struct BackupOrder {
     /// Every table under the source.
     pub tables: Vec<Location>,
     pub destination: BackupDestination,
+    /// Tells this rule from the other rules of its run.
+    pub step: usize,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BackupOutcome {
     /// Its folder, or what the service calls it.
     pub stored_at: String,
@@ -42,6 +46,7 @@ pub struct BackupOutcome {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Missed {
+    /// A table, or a loose file.
     pub table: Location,
     pub cause: String,
 }
@@ -50,11 +55,14 @@ pub struct Missed {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BackupRecord {
     pub folder: Location,
+    pub environment: String,
     pub name: String,
     pub mode: BackupMode,
     pub source: Location,
     pub taken_at: DateTime<Utc>,
     pub tables: Vec<BackedUpTable>,
+    /// The paths of what could not be copied. `tables` may have an older copy.
+    pub missed: Vec<String>,
     pub loose_files: u64,
     pub bytes: u64,
 }
@@ -63,8 +71,13 @@ pub struct BackupRecord {
 pub struct BackedUpTable {
     /// From the source. Empty if the source is the table.
     pub path: String,
+    /// The id in its log. A table that is replaced gets a new one, and counts its versions anew.
+    pub id: String,
+    /// The only version whose files the backup has.
     pub version: u64,
     pub rows: Option<u64>,
+    /// Before the backup's own time if that missed the table, and kept its previous copy.
+    pub taken_at: DateTime<Utc>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,11 +94,14 @@ pub struct RestoreOrder {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BackupRestore {
     pub order: RestoreOrder,
+    pub backup_id: String,
     pub taken_at: DateTime<Utc>,
     pub tables: Vec<TableRestore>,
     pub loose_files: u64,
     /// The paths of the loose files that exist with other content, and would be replaced.
     pub loose_files_replaced: Vec<String>,
+    /// What stands in the way of the whole restore. A table may have a cause of its own.
+    pub blocked: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,7 +110,30 @@ pub struct TableRestore {
     pub to: Location,
     /// `None` if there is no table there.
     pub live_version: Option<u64>,
+    pub live_id: Option<String>,
     /// The commits that would be undone, each in a few words.
     pub later_writes: Vec<String>,
     pub blocked: Option<String>,
+}
+
+impl BackupRestore {
+    /// The first cause for which it cannot run.
+    pub fn obstacle(&self) -> Option<String> {
+        let of_table =
+            |table: &TableRestore| Some(format!("{}: {}", table.to, table.blocked.as_ref()?));
+        self.tables.iter().find_map(of_table).or_else(|| self.blocked.clone())
+    }
+
+    /// Whether it undoes a write, or replaces a loose file.
+    pub fn is_destructive(&self) -> bool {
+        !self.loose_files_replaced.is_empty()
+            || self.tables.iter().any(|table| !table.later_writes.is_empty())
+    }
+}
+
+impl Outcome {
+    /// That of a Full or Sync backup which a hold stops.
+    pub fn not_replaced(hold: &Hold) -> Self {
+        Self::skipped(format!("the backup is not replaced, because {hold}"))
+    }
 }

@@ -9,6 +9,7 @@ mod maintainer;
 mod outcome;
 mod run;
 mod selection;
+mod service;
 
 pub use backup::*;
 pub use evidence::*;
@@ -16,3 +17,4 @@ pub use hold::*;
 pub use maintainer::*;
 pub use outcome::*;
 pub use run::{Maintain, MaintainError};
+pub use service::BackupService;

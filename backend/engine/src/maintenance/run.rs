@@ -222,7 +222,8 @@ impl JobRun<'_> {
                 Some(destination) => {
                     let (rule, source, tables) =
                         (rule.clone(), source.location.clone(), tables.clone());
-                    let order = BackupOrder { rule, source, tables, destination };
+                    let step = self.first_step + index;
+                    let order = BackupOrder { rule, source, tables, destination, step };
                     self.run.maintainer.back_up(&order, &self.run.occasion).await
                 }
                 None => Err(EngineError::failed("no destination for backups is set")),

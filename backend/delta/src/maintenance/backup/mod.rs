@@ -1,33 +1,71 @@
 //! Backups of a path, and restoring from them.
+//!
+//! ```text
+//! <destination>/<environment>/<name>/<source>/
+//!   latest/                    Full and Sync
+//!   2026-03-01T020000Z-5f3a9c/ an Archive
+//!   _polder.stage/             files on their way into `latest`
+//! ```
+//!
+//! A backup is what its manifest says, whatever else lies in its folder. `latest` explains how one
+//! takes the place of another in a store that cannot rename a folder.
 
-use polder_engine::{
-    Attempt,
-    maintenance::{BackupOrder, BackupRecord, BackupRestore, Occasion, Outcome, RestoreOrder},
-};
+mod archive;
+mod blob;
+mod copier;
+mod latest;
+mod listing;
+mod manifest;
+mod pinned;
+mod restore;
+mod shelf;
+mod stored;
+mod take;
+
+use futures::{StreamExt, stream};
+use polder_engine::{EngineError, maintenance::BackupRecord};
 use polder_spec::Location;
 
-use crate::{error::Result, stores::Stores};
+pub use self::{
+    manifest::MANIFEST,
+    restore::{plan_restore, restore},
+    shelf::list,
+    take::take,
+};
+use super::Caretaker;
+use crate::error::Result;
 
-/// The file that makes a folder a backup. It is written last.
-pub const MANIFEST: &str = "_polder.backup.json";
+/// Tables are worked on this many at a time, and so are the files of each. That bounds memory.
+const AT_ONCE: usize = 4;
 
-pub async fn take(_stores: &Stores, _order: &BackupOrder, _occasion: &Occasion) -> Result<Outcome> {
-    todo!()
+impl Caretaker {
+    /// The finished backups of every environment under `destination`, newest first.
+    pub async fn all_backups(
+        &self,
+        destination: &Location,
+    ) -> Result<Vec<BackupRecord>, EngineError> {
+        Ok(list(&self.stores, destination, None).await?)
+    }
+
+    /// The backup in `folder`.
+    pub async fn backup(&self, folder: &Location) -> Result<BackupRecord, EngineError> {
+        let stored = stored::Stored::require(&self.stores.open(folder)?).await?;
+        Ok(stored.manifest.into_record(stored.place.folder.location))
+    }
 }
 
-/// The finished backups of one environment, or of all, newest first.
-pub async fn list(
-    _stores: &Stores,
-    _destination: &Location,
-    _environment: Option<&str>,
-) -> Result<Vec<BackupRecord>> {
-    todo!()
-}
-
-pub async fn plan_restore(_stores: &Stores, _order: &RestoreOrder) -> Result<BackupRestore> {
-    todo!()
-}
-
-pub async fn restore(_stores: &Stores, _restore: &BackupRestore, _attempt: &Attempt) -> Result<()> {
-    todo!()
+/// The results in order. After a failure nothing more starts, and what has started runs to its
+/// end, so that no write lands behind the back of whoever cleans up.
+async fn side_by_side<T>(work: Vec<impl Future<Output = Result<T>>>) -> Result<Vec<T>> {
+    let failed = tokio_util::sync::CancellationToken::new();
+    let started = stream::iter(work).take_until(failed.cancelled());
+    let mut ended = std::pin::pin!(started.buffered(AT_ONCE));
+    let mut results = Vec::new();
+    while let Some(result) = ended.next().await {
+        if result.is_err() {
+            failed.cancel();
+        }
+        results.push(result);
+    }
+    results.into_iter().collect()
 }
