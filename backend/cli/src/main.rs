@@ -17,8 +17,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
     commands::{
-        adopt, apply, demo, force_unlock, import, list, maintain, plan, restore, schema, serve,
-        show, validate, worker,
+        adopt, apply, backups, demo, force_unlock, import, list, maintain, plan, restore, schema,
+        serve, show, validate, worker,
     },
     exit::{Exit, Outcome},
 };
@@ -59,6 +59,9 @@ enum Command {
     Restore(restore::Args),
     /// Run maintenance jobs: retention, optimize, vacuum and backups
     Maintain(maintain::Args),
+    /// List backups, and restore from them
+    #[command(subcommand)]
+    Backups(backups::Command),
     /// Release the lock of a run that died
     ForceUnlock(force_unlock::Args),
     /// Print a JSON Schema for editors
@@ -89,6 +92,7 @@ async fn run(command: Command) -> Outcome {
         Command::List(args) => list::run(args).await,
         Command::Restore(args) => restore::run(args).await,
         Command::Maintain(args) => maintain::run(args).await,
+        Command::Backups(command) => backups::run(command).await,
         Command::ForceUnlock(args) => force_unlock::run(args).await,
         Command::Schema(args) => schema::run(&args),
         Command::Version => {

@@ -210,13 +210,13 @@ pub fn cancel_on_signal() -> io::Result<CancellationToken> {
     Ok(cancel)
 }
 
-/// Asks. A closed input says no.
 async fn confirm(plan: &Plan) -> bool {
-    anstream::eprint!(
-        "Apply {} to {}? [y/N] ",
-        output::count(plan.steps.len(), "step"),
-        output::plain(&plan.target)
-    );
+    ask(&format!("Apply {} to {}?", output::count(plan.steps.len(), "step"), plan.target)).await
+}
+
+/// A closed input says no.
+pub async fn ask(question: &str) -> bool {
+    anstream::eprint!("{} [y/N] ", output::plain(question));
     let (send, answer) = tokio::sync::oneshot::channel();
     // Tokio's own stdin would keep an interrupted process alive until a line arrives.
     std::thread::spawn(move || send.send(io::stdin().lines().next().and_then(Result::ok)));

@@ -2,6 +2,7 @@
 
 pub mod adopt;
 pub mod apply;
+pub mod backups;
 pub mod demo;
 pub mod force_unlock;
 pub mod import;
