@@ -29,6 +29,8 @@ pub enum Error {
     Json(#[from] serde_json::Error),
     #[error(transparent)]
     Arrow(#[from] ArrowError),
+    #[error(transparent)]
+    Parquet(#[from] deltalake::parquet::errors::ParquetError),
     #[error("{}", .0.strip_backtrace())]
     Query(#[from] DataFusionError),
     #[error(transparent)]

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use super::Lake;
 use crate::{
     error::{Result, refuse},
-    stores::openable,
+    stores::{Folder, openable},
 };
 
 pub(crate) const FOLDER: &str = "_polder.catalog";
@@ -84,6 +84,20 @@ impl Recorded {
             ..table
         }
     }
+}
+
+/// The `cluster_by` that is recorded beside the table in this folder, if it is in a lake.
+pub(crate) async fn recorded_clustering(table: &Folder) -> Result<Vec<String>> {
+    let (Some(schema), Some(name)) = (table.path.parent(), table.path.filename()) else {
+        return Ok(Vec::new());
+    };
+    let file = format!("{}.{}.json", name.to_lowercase(), Kind::Table);
+    let path = schema.join(FOLDER).join(openable(&file)?);
+    let document = table.get_json::<Document<Recorded>>(&path).await?;
+    Ok(match document.map(|document| document.content.cluster_by) {
+        Some(Clustering::Columns(columns)) => columns,
+        _ => Vec::new(),
+    })
 }
 
 impl Lake {

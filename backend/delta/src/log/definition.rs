@@ -135,6 +135,18 @@ impl Definition {
         restored
     }
 
+    pub fn property(&self, key: &str) -> Option<&str> {
+        let mut properties = self.metadata.configuration.iter();
+        Some(properties.find(|(it, _)| it.eq_ignore_ascii_case(key))?.1)
+    }
+
+    /// For a property that asks nothing of the protocol.
+    pub fn with_property(mut self, key: &str, value: &str) -> Self {
+        self.metadata.configuration.retain(|it, _| !it.eq_ignore_ascii_case(key));
+        self.metadata.configuration.insert(key.to_owned(), value.to_owned());
+        self
+    }
+
     /// The `protocol` and `metaData` actions that lead from `base` to this.
     pub fn actions_since(&self, base: Option<&Self>) -> Result<Vec<Value>> {
         let mut actions = Vec::new();

@@ -39,7 +39,7 @@ struct Constants {
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct DeletionVector {
+pub struct DeletionVector {
     storage_type: String,
     path_or_inline_dv: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -138,13 +138,27 @@ impl DataFile {
 
     fn vector_url(&self, table: &Url) -> Result<Option<Url>> {
         let Some(vector) = &self.deletion_vector else { return Ok(None) };
-        let descriptor = DeletionVectorDescriptor::try_new(
-            vector.storage_type.parse()?,
-            &vector.path_or_inline_dv,
-            vector.offset,
-            vector.size_in_bytes,
-            vector.cardinality,
-        )?;
-        Ok(descriptor.absolute_path(table)?)
+        Ok(vector.descriptor()?.absolute_path(table)?)
+    }
+}
+
+impl DeletionVector {
+    /// How many rows it hides.
+    pub fn rows(&self) -> u64 {
+        self.cardinality.unsigned_abs()
+    }
+
+    pub fn descriptor(&self) -> Result<DeletionVectorDescriptor> {
+        Ok(DeletionVectorDescriptor::try_new(
+            self.storage_type.parse()?,
+            &self.path_or_inline_dv,
+            self.offset,
+            self.size_in_bytes,
+            self.cardinality,
+        )?)
+    }
+
+    pub(super) fn id(&self) -> String {
+        format!("{}{}@{:?}", self.storage_type, self.path_or_inline_dv, self.offset)
     }
 }

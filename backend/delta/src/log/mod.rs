@@ -4,11 +4,15 @@
 //! looked at. delta-rs's own builders are not used for that: they refuse a comment on a table with
 //! a feature they cannot scan, respell checks, and retry over other writers' commits.
 
+mod actions;
+pub mod contents;
 mod definition;
 mod files;
 mod history;
+mod place;
 pub mod properties;
 mod protocol;
+mod replay;
 mod schema;
 mod segment;
 mod way_back;
@@ -26,7 +30,14 @@ use polder_spec::{Clustering, ObjectName, Table};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-pub use self::{definition::Definition, files::DataFile, way_back::WayBack};
+pub use self::{
+    actions::{Entry, FileAction, PartitionValues},
+    definition::Definition,
+    files::DataFile,
+    place::Place,
+    replay::{Edit, Replay},
+    way_back::WayBack,
+};
 use crate::{
     error::{Error, Result, refuse},
     stores::Folder,
@@ -101,8 +112,12 @@ impl Log {
         let mut actions = vec![json!({ "commitInfo": info })];
         actions.extend(change.definition.actions_since(base.map(|base| &base.definition))?);
         actions.extend(change.files);
-        let lines: String = actions.iter().map(|action| format!("{action}\n")).collect();
+        self.put(version, actions.iter().map(|action| format!("{action}\n")).collect(), attempt)
+            .await
+    }
 
+    /// The one place where a log is written to.
+    async fn put(&self, version: u64, lines: String, attempt: &Attempt) -> Result<()> {
         if attempt.cancel.is_cancelled() {
             return Err(Error::Cancelled);
         }

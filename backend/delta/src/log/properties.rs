@@ -3,6 +3,7 @@
 //! A log stores any key. One that promises what the protocol does not back would bind no writer,
 //! and a value that Spark cannot parse makes the table unreadable there.
 
+use chrono::TimeDelta;
 use polder_spec::{Entries, property};
 
 use super::protocol::Protocol;
@@ -31,13 +32,13 @@ const KNOWN: [Known; 24] = [
     (property::COLUMN_MAPPING_MODE, Takes::OneOf(&["none", "name", "id"]), None),
     ("delta.dataSkippingNumIndexedCols", Takes::Integer { at_least: -1 }, None),
     (STATS_COLUMNS, Takes::Text, None),
-    ("delta.deletedFileRetentionDuration", Takes::Interval, None),
-    ("delta.enableChangeDataFeed", Takes::Boolean, Some(("true", "changeDataFeed"))),
+    (FILE_RETENTION, Takes::Interval, None),
+    (CHANGE_FEED, Takes::Boolean, Some(("true", "changeDataFeed"))),
     ("delta.enableDeletionVectors", Takes::Boolean, Some(("true", "deletionVectors"))),
     ("delta.enableExpiredLogCleanup", Takes::Boolean, None),
     (property::TYPE_WIDENING, Takes::Boolean, Some(("true", "typeWidening"))),
     ("delta.isolationLevel", Takes::OneOf(&["Serializable", "WriteSerializable"]), None),
-    ("delta.logRetentionDuration", Takes::Interval, None),
+    (LOG_RETENTION, Takes::Interval, None),
     ("delta.parquet.compression.codec", Takes::Text, None),
     ("delta.parquet.format.version", Takes::Text, None),
     ("delta.randomPrefixLength", Takes::Integer { at_least: 1 }, None),
@@ -47,6 +48,9 @@ const KNOWN: [Known; 24] = [
     ("delta.tuneFileSizesForRewrites", Takes::Boolean, None),
 ];
 
+pub const CHANGE_FEED: &str = "delta.enableChangeDataFeed";
+pub const FILE_RETENTION: &str = "delta.deletedFileRetentionDuration";
+pub const LOG_RETENTION: &str = "delta.logRetentionDuration";
 pub const STATS_COLUMNS: &str = "delta.dataSkippingStatsColumns";
 
 /// Refuses to give `key` this value, or with `None` to remove it. `live` is `None` for a new table.
@@ -96,6 +100,43 @@ pub fn feature_for(key: &str, value: &str) -> Option<&'static str> {
     value.eq_ignore_ascii_case(needing).then_some(feature)
 }
 
+/// An interval as Spark reads it: `30 days`, `INTERVAL 1 DAY 12 HOURS`, `1.5 seconds`.
+///
+/// `None` for one below zero, and for months and years, which Spark refuses here too.
+pub fn interval(value: &str) -> Option<TimeDelta> {
+    const MICROSECONDS: [(&str, f64); 7] = [
+        ("microsecond", 1.0),
+        ("millisecond", 1e3),
+        ("second", 1e6),
+        ("minute", 60e6),
+        ("hour", 3600e6),
+        ("day", 86_400e6),
+        ("week", 604_800e6),
+    ];
+    let value = value.to_ascii_lowercase();
+    let mut words = value.split_whitespace().peekable();
+    words.next_if_eq(&"interval");
+    words.peek()?;
+    let mut total = 0.0;
+    while words.peek().is_some() {
+        let sign = words.next_if(|word| matches!(*word, "+" | "-")).unwrap_or_default();
+        let count: f64 = format!("{sign}{}", words.next()?).parse().ok()?;
+        let unit = words.next()?;
+        let unit = unit.strip_suffix('s').unwrap_or(unit);
+        total += count * MICROSECONDS.iter().find(|(name, _)| *name == unit)?.1;
+    }
+    (total >= 0.0).then(|| TimeDelta::microseconds(total.ceil() as i64))
+}
+
+/// A number of bytes, such as `104857600` or `100mb`.
+pub fn size(value: &str) -> Option<u64> {
+    let value = value.trim().to_ascii_lowercase();
+    let count = value.trim_end_matches(char::is_alphabetic);
+    let unit = value[count.len()..].trim_end_matches('b');
+    let power = ["", "k", "m", "g"].iter().position(|known| *known == unit)?;
+    count.trim().parse::<u64>().ok()?.checked_mul(1 << (10 * power)).filter(|bytes| *bytes > 0)
+}
+
 impl Takes {
     /// What it takes, in words, if `value` is not that.
     fn instead_of(self, value: &str) -> Option<String> {
@@ -114,7 +155,7 @@ impl Takes {
 }
 
 /// delta-rs takes any other spelling, `30 days` included, to mean its default, and deletes sooner.
-fn is_interval(value: &str) -> bool {
+pub fn is_interval(value: &str) -> bool {
     const UNITS: [&str; 5] = ["second", "minute", "hour", "day", "week"];
     matches!(
         value.split_whitespace().collect::<Vec<_>>()[..],

@@ -140,6 +140,18 @@ impl Protocol {
             .collect()
     }
 
+    /// `checkpointProtection` is left to the writers that know which versions it protects.
+    pub fn in_the_way_of_upkeep(&self) -> Vec<&str> {
+        let mut features = [self.in_the_way_of_writes(), self.in_the_way_of_scans()].concat();
+        features.extend(self.features().into_iter().filter(|it| *it == "checkpointProtection"));
+        if self.min_reader_version > 3 || self.min_writer_version > 7 {
+            features.push("of a newer protocol version");
+        }
+        features.sort_unstable();
+        features.dedup();
+        features
+    }
+
     fn features(&self) -> Vec<&str> {
         match &self.writer_features {
             Some(listed) => listed.iter().map(String::as_str).collect(),

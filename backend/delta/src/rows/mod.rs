@@ -3,11 +3,14 @@
 mod arrays;
 mod cast;
 mod convert;
+mod copy;
 mod formula;
+mod parquet;
 mod sql;
 mod stage;
 mod tally;
 mod write;
+mod zorder;
 
 use std::sync::Arc;
 
@@ -20,9 +23,12 @@ use polder_spec::{DataType, Table};
 use tokio_util::sync::CancellationToken;
 
 pub use self::{
+    copy::{CHANGE_DATA, Layout, StoredColumn},
+    parquet::{FileReader, StoredRows},
     stage::{Stage, seed_rows},
     tally::Tally,
     write::Writer,
+    zorder::zorder,
 };
 use crate::{
     error::{Error, Result, refuse},

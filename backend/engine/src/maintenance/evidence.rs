@@ -29,6 +29,9 @@ pub struct Survivors {
     pub old_files: u64,
     /// Live files in which the rows are only marked as deleted.
     pub files_behind_deletion_vectors: u64,
+    /// Live files that show rows from before the cutoff: they were restored, or arrived late.
+    #[serde(default)]
+    pub live_files: u64,
     pub change_data_files: u64,
     pub backups: Vec<Location>,
     /// The places that could not be looked in, each in a sentence.

@@ -1,0 +1,259 @@
+//! Reading one data file, a few pages at a time. All of this blocks.
+
+use std::{collections::HashSet, fs::File, io::Write, sync::Arc};
+
+use delta_kernel::{
+    engine::{
+        arrow_conversion::TryIntoArrow,
+        arrow_utils::{fixup_parquet_read, parquet_read_plan},
+    },
+    schema::SchemaRef as StoredSchema,
+};
+use deltalake::{
+    arrow::{
+        array::{Array, ArrayRef, AsArray, BooleanArray, RecordBatch, make_array},
+        compute::{filter_record_batch, min},
+        datatypes::{
+            DataType, Date32Type, FieldRef, Schema, SchemaRef, TimeUnit, TimestampMicrosecondType,
+        },
+    },
+    parquet::{
+        arrow::{
+            ProjectionMask,
+            arrow_reader::{
+                ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader,
+                ParquetRecordBatchReaderBuilder,
+            },
+        },
+        basic::Type,
+        file::{metadata::ParquetMetaData, reader::ChunkReader},
+    },
+};
+use futures::TryStreamExt;
+use object_store::{GetResultPayload, ObjectStoreExt};
+use polder_spec::Store;
+use tokio::runtime::Handle;
+use tokio_util::sync::CancellationToken;
+
+use super::arrays;
+use crate::{
+    error::{Error, Result, refuse},
+    log::{FileAction, Log},
+    stores::{Folder, Stores},
+};
+
+const BATCH_BYTES: u64 = 8 << 20;
+const BATCH_ROWS: u64 = 8192;
+/// A file up to this size is read in one go.
+const SMALL_FILE: u64 = 4 << 20;
+
+/// Opens the files that a table's log names.
+#[derive(Debug, Clone)]
+pub struct FileReader {
+    pub stores: Stores,
+    pub log: Log,
+    pub cancel: CancellationToken,
+}
+
+/// Some of a file's rows, those behind its deletion vector included.
+pub struct StoredRows {
+    pub rows: RecordBatch,
+    /// `None` if all are.
+    pub are_live: Option<BooleanArray>,
+}
+
+pub struct OpenFile {
+    /// About how much memory all its rows take, in every column.
+    pub decoded_bytes: u64,
+    /// Spark wrote it in the Julian calendar, and converts its early dates when it reads them.
+    is_julian: bool,
+    batches: Box<dyn Iterator<Item = Result<RecordBatch>>>,
+    /// The places of the rows behind the deletion vector, in order.
+    hidden: Vec<u64>,
+    position: u64,
+    cancel: CancellationToken,
+}
+
+impl FileReader {
+    /// Reads the columns of `schema`, by their physical names or ids.
+    pub fn open(&self, file: &FileAction, schema: &StoredSchema) -> Result<OpenFile> {
+        self.try_open(file, schema).map_err(|cause| match cause {
+            Error::Cancelled => cause,
+            _ => Error::Refused(format!("the data file {} cannot be read: {cause}", file.path)),
+        })
+    }
+
+    fn try_open(&self, file: &FileAction, schema: &StoredSchema) -> Result<OpenFile> {
+        // A log can name any file, so each must be within reach, its deletion vector too.
+        let reach = |place| self.stores.open(&self.log.locate(place)?);
+        let places = self.log.places(file)?;
+        let stored: Vec<Folder> = places.iter().map(reach).collect::<Result<_>>()?;
+        let (metadata, batches) = read(&stored[0], schema)?;
+        let rows = metadata.file_metadata().num_rows().unsigned_abs();
+        if let Some(counted) = file.stored_rows().filter(|counted| *counted != rows) {
+            refuse!("the log counts {counted} rows in it, and it has {rows}");
+        }
+        let mut keys = metadata.file_metadata().key_value_metadata().into_iter().flatten();
+        Ok(OpenFile {
+            decoded_bytes: decoded_bytes(&metadata),
+            is_julian: keys.any(|it| it.key.starts_with("org.apache.spark.legacy")),
+            batches,
+            hidden: self.hidden(file)?,
+            position: 0,
+            cancel: self.cancel.clone(),
+        })
+    }
+
+    fn hidden(&self, file: &FileAction) -> Result<Vec<u64>> {
+        let Some(vector) = &file.deletion_vector else { return Ok(Vec::new()) };
+        let storage = self.log.store.engine(None).storage_handler();
+        let hidden = vector.descriptor()?.row_indexes(storage, &self.log.url())?;
+        if hidden.len() as u64 != vector.rows() {
+            refuse!("its deletion vector does not hold as many rows as the log says");
+        }
+        Ok(hidden)
+    }
+}
+
+impl OpenFile {
+    /// The live rows, which can be written to another file without changing a value.
+    pub fn live_rows(self) -> impl Iterator<Item = Result<RecordBatch>> {
+        let is_julian = self.is_julian;
+        self.map(move |stored| {
+            let StoredRows { rows, are_live } = stored?;
+            if is_julian && rows.columns().iter().any(has_early_date) {
+                refuse!(
+                    "Spark wrote dates from before 1900 in its legacy calendar, and they would \
+                     shift if Polder rewrote their file"
+                );
+            }
+            Ok(are_live.map_or(Ok(rows.clone()), |live| filter_record_batch(&rows, &live))?)
+        })
+    }
+}
+
+impl Iterator for OpenFile {
+    type Item = Result<StoredRows>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.cancel.is_cancelled() {
+            return Some(Err(Error::Cancelled));
+        }
+        Some(self.batches.next()?.map(|rows| {
+            let places = self.position..self.position + rows.num_rows() as u64;
+            self.position = places.end;
+            let is_live = |place| Some(self.hidden.binary_search(&place).is_err());
+            let are_live = (!self.hidden.is_empty()).then(|| places.map(is_live).collect());
+            StoredRows { rows, are_live }
+        }))
+    }
+}
+
+type Decoded = (Arc<ParquetMetaData>, Box<dyn Iterator<Item = Result<RecordBatch>>>);
+
+fn read(file: &Folder, schema: &StoredSchema) -> Result<Decoded> {
+    if file.location.store == Store::Local {
+        let path = file.location.to_string();
+        return match std::fs::metadata(&path)?.len() {
+            ..=SMALL_FILE => decode(bytes::Bytes::from(std::fs::read(&path)?), schema),
+            _ => decode(File::open(&path)?, schema),
+        };
+    }
+    let runtime = Handle::current();
+    let found = runtime.block_on(file.store.get(&file.path))?;
+    if found.meta.size <= SMALL_FILE {
+        return decode(runtime.block_on(found.bytes())?, schema);
+    }
+    // Fetched by range, a whole row group would be in memory, and that can be the whole file.
+    match found.payload {
+        GetResultPayload::File(on_disk, _) => decode(on_disk, schema),
+        GetResultPayload::Stream(mut chunks) => {
+            let mut copy = tempfile::tempfile()?;
+            while let Some(chunk) = runtime.block_on(chunks.try_next())? {
+                copy.write_all(&chunk)?;
+            }
+            decode(copy, schema)
+        }
+    }
+}
+
+fn decode(content: impl ChunkReader + 'static, schema: &StoredSchema) -> Result<Decoded> {
+    let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
+    let footer = with_int96_in_microseconds(ArrowReaderMetadata::load(&content, options)?)?;
+    let layout: SchemaRef = Arc::new(schema.as_ref().try_into_arrow()?);
+    require_same_case(footer.schema(), &layout)?;
+    let (order, mask) = parquet_read_plan(schema, &footer)?;
+    let metadata = footer.metadata().clone();
+    let rows = metadata.file_metadata().num_rows().unsigned_abs();
+    let row_bytes = decoded_bytes(&metadata) / rows.max(1);
+    let batches: ParquetRecordBatchReader =
+        ParquetRecordBatchReaderBuilder::new_with_metadata(content, footer)
+            .with_projection(mask.unwrap_or_else(ProjectionMask::all))
+            .with_batch_size((BATCH_BYTES / row_bytes.max(1)).clamp(1, BATCH_ROWS) as usize)
+            .build()?;
+    let schema = schema.clone();
+    let conformed = batches.map(move |batch| {
+        let rows = fixup_parquet_read(batch?, &order, None, None, Some(&schema))?;
+        arrays::conform(rows.record_batch(), &layout)
+    });
+    Ok((metadata, Box::new(conformed)))
+}
+
+fn decoded_bytes(metadata: &ParquetMetaData) -> u64 {
+    let chunks = metadata.row_groups().iter().flat_map(|group| group.columns());
+    let decoded = chunks.map(|chunk| {
+        let content = chunk.unencoded_byte_array_data_bytes().unwrap_or(0);
+        chunk.uncompressed_size().max(content + 8 * chunk.num_values()).unsigned_abs()
+    });
+    decoded.sum()
+}
+
+/// Spark's timestamps are read as nanoseconds by default, in which the year 9999 wraps around.
+fn with_int96_in_microseconds(footer: ArrowReaderMetadata) -> Result<ArrowReaderMetadata> {
+    fn retyped(field: &FieldRef, are_int96: &mut dyn Iterator<Item = bool>) -> FieldRef {
+        let data_type = match field.data_type() {
+            DataType::Struct(fields) => {
+                DataType::Struct(fields.iter().map(|it| retyped(it, are_int96)).collect())
+            }
+            DataType::List(element) => DataType::List(retyped(element, are_int96)),
+            DataType::Map(entries, sorted) => DataType::Map(retyped(entries, are_int96), *sorted),
+            _ if are_int96.next() == Some(true) => DataType::Timestamp(TimeUnit::Microsecond, None),
+            other => other.clone(),
+        };
+        Arc::new(field.as_ref().clone().with_data_type(data_type))
+    }
+    let leaves = footer.parquet_schema().columns().iter();
+    let mut are_int96 = leaves.map(|leaf| leaf.physical_type() == Type::INT96);
+    if !are_int96.clone().any(|is_int96| is_int96) {
+        return Ok(footer);
+    }
+    let fields: Vec<_> =
+        footer.schema().fields().iter().map(|it| retyped(it, &mut are_int96)).collect();
+    let options = ArrowReaderOptions::new().with_schema(Arc::new(Schema::new(fields)));
+    Ok(ArrowReaderMetadata::try_new(footer.metadata().clone(), options)?)
+}
+
+/// Spark finds a column in any letter case. Here it would be read as NULL, and then be lost.
+fn require_same_case(stored: &Schema, wanted: &Schema) -> Result<()> {
+    let stored: HashSet<&String> = stored.flattened_fields().iter().map(|it| it.name()).collect();
+    let wanted: HashSet<&String> = wanted.flattened_fields().iter().map(|it| it.name()).collect();
+    for missing in wanted.difference(&stored) {
+        let mut unused = stored.difference(&wanted);
+        if let Some(name) = unused.find(|it| it.to_lowercase() == missing.to_lowercase()) {
+            refuse!("it spells the column {missing} as {name}");
+        }
+    }
+    Ok(())
+}
+
+/// The two calendars agree on dates from 1582-10-15 on, and on times from 1900 on.
+fn has_early_date(array: &ArrayRef) -> bool {
+    match array.data_type() {
+        DataType::Date32 => min(array.as_primitive::<Date32Type>()).is_some_and(|it| it < -141_427),
+        DataType::Timestamp(TimeUnit::Microsecond, Some(_)) => {
+            let earliest = min(array.as_primitive::<TimestampMicrosecondType>());
+            earliest.is_some_and(|it| it < -2_208_988_800_000_000)
+        }
+        _ => array.to_data().child_data().iter().any(|it| has_early_date(&make_array(it.clone()))),
+    }
+}
