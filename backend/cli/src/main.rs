@@ -17,8 +17,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
     commands::{
-        adopt, apply, backups, demo, force_unlock, import, list, maintain, plan, restore, schema,
-        serve, show, validate, worker,
+        adopt, apply, backups, demo, evidence, force_unlock, import, list, maintain, plan, remedy,
+        restore, schema, serve, show, validate, worker,
     },
     exit::{Exit, Outcome},
 };
@@ -62,6 +62,10 @@ enum Command {
     /// List backups, and restore from them
     #[command(subcommand)]
     Backups(backups::Command),
+    /// Show what retention deleted, and where those rows still survive
+    Evidence(evidence::Args),
+    /// Lengthen a table's own retention to back a vacuum rule
+    Remedy(remedy::Args),
     /// Release the lock of a run that died
     ForceUnlock(force_unlock::Args),
     /// Print a JSON Schema for editors
@@ -93,6 +97,8 @@ async fn run(command: Command) -> Outcome {
         Command::Restore(args) => restore::run(args).await,
         Command::Maintain(args) => maintain::run(args).await,
         Command::Backups(command) => backups::run(command).await,
+        Command::Evidence(args) => evidence::run(args).await,
+        Command::Remedy(args) => remedy::run(args).await,
         Command::ForceUnlock(args) => force_unlock::run(args).await,
         Command::Schema(args) => schema::run(&args),
         Command::Version => {

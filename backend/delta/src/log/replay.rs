@@ -14,9 +14,9 @@ use uuid::Uuid;
 use super::{
     Log,
     actions::{Entry, FileAction, Metadata},
+    contents::Contents,
     history,
     protocol::Protocol,
-    contents::Contents,
 };
 use crate::error::{Error, Result, refuse};
 
@@ -63,7 +63,9 @@ impl Replay {
             let parts = contents.checkpoints.get(&version).into_iter().flatten();
             !parts.chain(contents.commits.get(&version)).any(|it| it == file)
         });
-        if was_replaced || newest < self.version || contents.unbroken_from(newest) > self.version + 1
+        if was_replaced
+            || newest < self.version
+            || contents.unbroken_from(newest) > self.version + 1
         {
             *self = Self::read(self.log.clone()).await?;
             self.read_history().await?;

@@ -9,7 +9,7 @@ use polder_engine::{
     Attempt, EngineError, Storage,
     maintenance::{
         BackupOrder, BackupRecord, BackupRestore, Evidence, Hold, Intervention, Maintainer,
-        Occasion, Outcome, RestoreOrder, Sweep,
+        Occasion, Outcome, Remedy, RestoreOrder, Sweep,
     },
 };
 use polder_spec::{Location, ObjectName};
@@ -26,6 +26,15 @@ pub struct Caretaker {
 impl Caretaker {
     pub fn new(storage: Storage, lake: Option<Lake>) -> Result<Self, EngineError> {
         Ok(Self { stores: Stores::new(storage)?, lake })
+    }
+
+    /// The property change without which `table` does not back a vacuum of `hours`, if any.
+    pub async fn remedy(
+        &self,
+        table: &Location,
+        hours: u32,
+    ) -> Result<Option<Remedy>, EngineError> {
+        Ok(upkeep::remedy(&self.stores, table, hours).await?)
     }
 }
 

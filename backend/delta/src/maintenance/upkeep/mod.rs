@@ -30,7 +30,10 @@ use polder_spec::{
 use tokio_util::task::AbortOnDropHandle;
 
 use self::{budget::Budget, sharing::Neighbours, survivors::Backups, table::Table};
-pub use self::{evidence::evidence, window::apply_remedy};
+pub use self::{
+    evidence::evidence,
+    window::{apply_remedy, remedy},
+};
 use crate::{
     error::{Error, Result},
     stores::Stores,

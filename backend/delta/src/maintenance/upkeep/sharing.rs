@@ -13,7 +13,7 @@ use tokio::sync::OnceCell;
 use super::window;
 use crate::{
     error::{Error, Result},
-    log::{Place, Replay, properties::FILE_RETENTION, contents::Contents},
+    log::{Place, Replay, contents::Contents, properties::FILE_RETENTION},
     stores::{Folder, Stores},
 };
 

@@ -5,9 +5,10 @@ use polder_engine::{
     Attempt,
     maintenance::{Remedy, WindowSource},
 };
+use polder_spec::Location;
 
 use crate::{
-    error::{Result, refuse},
+    error::{Error, Result, refuse},
     log::{
         Change, Replay,
         properties::{self, FILE_RETENTION, LOG_RETENTION},
@@ -76,6 +77,11 @@ pub fn retention(stated: Option<&str>) -> Option<TimeDelta> {
 
 pub fn before(now: DateTime<Utc>, length: TimeDelta) -> DateTime<Utc> {
     now.checked_sub_signed(length).unwrap_or(DateTime::<Utc>::MIN_UTC)
+}
+
+pub async fn remedy(stores: &Stores, table: &Location, hours: u32) -> Result<Option<Remedy>> {
+    let table = Replay::read(stores.open(table)?.log()?).await?;
+    Ok(Window::of(&table, hours).map_err(Error::Refused)?.remedy)
 }
 
 /// Lengthens a table's retention, if that still is what was reviewed.

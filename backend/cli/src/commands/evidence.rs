@@ -1,0 +1,95 @@
+use std::{collections::BTreeSet, path::Path};
+
+use anyhow::Result;
+use polder_engine::maintenance::{Evidence, Maintainer, evidence_as_csv};
+use polder_spec::Location;
+
+use crate::{
+    exit::{Exit, Outcome},
+    output, storage,
+};
+
+const TIME: &str = "%Y-%m-%d %H:%M:%S UTC";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Tables, or folders to find them in
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<String>,
+    /// Look for the rows in these backups too, besides those of the run that deleted them
+    #[arg(long, value_name = "URL")]
+    backup_to: Option<String>,
+    #[arg(short, long, value_enum, default_value_t = Format::Rich)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Rich,
+    Json,
+    Csv,
+}
+
+#[derive(serde::Serialize)]
+struct Judged<'a> {
+    #[serde(flatten)]
+    evidence: &'a Evidence,
+    is_final: bool,
+}
+
+pub async fn run(Args { paths, backup_to, format }: Args) -> Outcome {
+    let locate = |text: &String| storage::locate(Path::new(""), text);
+    let paths: Vec<Location> = paths.iter().map(locate).collect::<Result<_>>()?;
+    let backups = backup_to.as_ref().map(locate).transpose()?;
+    let caretaker = storage::caretaker(paths.iter().chain(&backups), None)?;
+    let mut tables = BTreeSet::new();
+    for path in &paths {
+        tables.extend(caretaker.discover(path).await?);
+    }
+    let (mut found, mut exit) = (Vec::new(), Exit::Success);
+    for table in tables {
+        match caretaker.evidence(&table, backups.as_ref()).await {
+            Ok(evidence) => found.extend(evidence),
+            Err(cause) => {
+                output::error(format_args!("{table}: {cause}"));
+                exit = Exit::Failure;
+            }
+        }
+    }
+    let judged = found.iter().map(|evidence| Judged { evidence, is_final: evidence.is_final() });
+    output::print(&match format {
+        Format::Rich if found.is_empty() => "No deletion is recorded here.\n".to_owned(),
+        Format::Rich => output::plain(Vec::from_iter(found.iter().map(text)).join("\n")),
+        Format::Json => output::json(&Vec::from_iter(judged))?,
+        Format::Csv => evidence_as_csv(&found),
+    })?;
+    Ok(exit)
+}
+
+fn text(evidence: &Evidence) -> String {
+    let Evidence { table, job, user, column, version_before, version_after, .. } = evidence;
+    let count = |number: u64, noun| output::count(number.try_into().unwrap_or(usize::MAX), noun);
+    let found = &evidence.survives_in;
+    let files = [
+        (found.live_files, "live file", ""),
+        (found.files_behind_deletion_vectors, "file", " behind a deletion vector"),
+        (found.old_files, "old file", ""),
+        (found.change_data_files, "change data file", ""),
+    ];
+    let files = files.into_iter().filter(|(number, ..)| *number > 0);
+    let places = (files.map(|(number, noun, rest)| format!("in {}{rest}", count(number, noun))))
+        .chain(found.backups.iter().map(|backup| format!("in the backup {backup}")))
+        .chain(found.not_checked.iter().cloned());
+    let verdict = match evidence.is_final() {
+        true => "final: the rows survive nowhere that Polder knows of",
+        false => "not final: the rows may survive",
+    };
+    format!(
+        "{table}\n  {} with {column} before {}\n  deleted {} by {user}, in job {job}, version \
+         {version_before} to {version_after}\n  {verdict}\n{}",
+        count(evidence.rows, "row"),
+        evidence.cutoff.format(TIME),
+        evidence.deleted_at.format(TIME),
+        String::from_iter(places.map(|place| format!("    {place}\n"))),
+    )
+}

@@ -1,0 +1,47 @@
+use std::path::Path;
+
+use polder_engine::{
+    Attempt, Stamp,
+    maintenance::{Intervention, Maintainer, Remedy},
+};
+use uuid::Uuid;
+
+use super::apply::{ask, cancel_on_signal, user};
+use crate::{
+    exit::{Exit, Outcome},
+    output, storage,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The table's folder
+    table: String,
+    /// The hours of the vacuum rule that the table should back
+    #[arg(long, value_name = "N")]
+    hours: u32,
+    /// Do not ask
+    #[arg(short, long)]
+    yes: bool,
+}
+
+pub async fn run(Args { table, hours, yes }: Args) -> Outcome {
+    let table = storage::locate(Path::new(""), &table)?;
+    let caretaker = storage::caretaker([&table], None)?;
+    let Some(remedy) = caretaker.remedy(&table, hours).await? else {
+        let message = format!("{table} keeps what leaves it for {hours} hours or more already.\n");
+        output::print(&output::plain(message))?;
+        return Ok(Exit::Success);
+    };
+    let Remedy { table, key, from, to } = &remedy;
+    let from = from.as_deref().unwrap_or("not set (7 days)");
+    output::print(&output::plain(format_args!("{table}\n  {key}: {from} -> {to}\n")))?;
+    if !yes && !ask("Set this property?").await {
+        output::note("Nothing was changed.");
+        return Ok(Exit::Failure);
+    }
+    let stamp = Stamp { run: Uuid::now_v7().to_string(), step: 0 };
+    let attempt = Attempt { stamp, started_from: None, user: user(), cancel: cancel_on_signal()? };
+    caretaker.intervene(&Intervention::SetProperty(remedy), &attempt).await?;
+    output::print("The property is set. If the table has a spec, put it there too.\n")?;
+    Ok(Exit::Success)
+}
