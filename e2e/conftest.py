@@ -10,6 +10,8 @@ import pyarrow as pa
 import pytest
 from deltalake import DeltaTable, QueryBuilder, write_deltalake
 
+from shelf import Shelf
+
 
 class Project:
     def __init__(self, root):
@@ -103,3 +105,8 @@ class Project:
 @pytest.fixture
 def project(tmp_path: Path):
     return Project(tmp_path / "project")
+
+
+@pytest.fixture
+def shelf(project):
+    return Shelf(project)

@@ -118,7 +118,8 @@ impl BackupService {
         let Started { id } = started.ok_or(EngineError::Cancelled)??;
         let waited = occasion.cancel.run_until_cancelled(timeout(FINISH_WITHIN, self.wait(&id)));
         let gave_up = match waited.await {
-            Some(Ok(finished)) => return self.outcome(finished?, order).map(Outcome::Backup),
+            Some(Ok(Ok(finished))) => return self.outcome(finished, order).map(Outcome::Backup),
+            Some(Ok(Err(cause))) => cause,
             Some(Err(_)) => failed("did not finish within a day"),
             None => EngineError::Cancelled,
         };
