@@ -169,6 +169,7 @@ def test_trap_14_a_table_with_files_outside_its_folder_is_refused(shelf, prefix)
 
 
 DAMAGE = {
+    "there is no table": lambda table, _: shutil.rmtree(table / "_delta_log"),
     "cannot be read": lambda table, _: edit_log(table, 1, lambda _: "{torn"),
     "is gone": lambda _, file: file.unlink(),
     "the table's log says": lambda _, file: file.write_bytes(file.read_bytes()[:-9]),

@@ -7,7 +7,7 @@ use polder_engine::maintenance::{BackedUpTable, Missed, Occasion};
 
 use super::{
     blob::{self, Blob, below},
-    listing::{Listing, ancestors},
+    listing::{Listing, ancestors, inside},
     manifest::{Entry, Inventory, TableFiles},
     pinned::Pinned,
     side_by_side,
@@ -53,6 +53,7 @@ pub struct Copied {
 impl Copier<'_> {
     /// What cannot be copied keeps its previous copy, and stops nothing else.
     pub async fn all(&self, tables: &BTreeSet<String>) -> Result<Copied> {
+        let tables = &tables.iter().chain(self.with_data_left()).cloned().collect::<BTreeSet<_>>();
         let mut copied = Copied::default();
         let work = tables.iter().map(|path| tried(move || self.table(path))).collect();
         for (path, result) in tables.iter().zip(side_by_side(work).await?) {
@@ -70,6 +71,14 @@ impl Copier<'_> {
             copied.notes.push(format!("{table} is no longer a table, so its copy goes too"));
         }
         Ok(copied)
+    }
+
+    /// A table that has lost its log and not its data was damaged rather than dropped, so it must
+    /// keep its copy.
+    fn with_data_left(&self) -> Vec<&String> {
+        let is_there = |entry: &Entry| self.listing.files.contains_key(&entry.path);
+        let tables = self.previous.inventory.tables.iter();
+        tables.filter(|(_, files)| files.data.iter().any(is_there)).map(|(path, _)| path).collect()
     }
 
     fn add_table(
@@ -230,7 +239,7 @@ fn fresh(path: &str, original: &ObjectMeta, sha256: String) -> Entry {
 /// stay behind: they hold rows that were deleted.
 fn is_deltas(path: &str, tables: &BTreeSet<String>) -> bool {
     let Some(table) = ancestors(path).find(|folder| tables.contains(*folder)) else { return false };
-    let inside = path[table.len()..].trim_start_matches('/');
+    let inside = inside(table, path);
     let name = inside.rsplit('/').next().unwrap_or(inside).trim_end_matches(".crc");
     // Delta keeps out of a folder such as `_checkpoints`, unless it is a partition's.
     let is_hidden = inside.split_once('/').is_some_and(|(folder, _)| {

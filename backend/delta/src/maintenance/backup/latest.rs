@@ -72,6 +72,11 @@ impl Turn {
         Ok(())
     }
 
+    /// Removes a stage that was not claimed.
+    pub async fn withdraw(&self) -> Result<()> {
+        discard(self.place.inbox()).await
+    }
+
     /// Clears up after a failure, and returns its real cause.
     pub async fn give_up(&self, cause: Error) -> Error {
         let last = last_number(&self.place.folder).await;
@@ -81,7 +86,7 @@ impl Turn {
             return cause;
         }
         // If this fails, the next run that succeeds removes the stage.
-        discard(self.place.inbox()).await.ok();
+        self.withdraw().await.ok();
         if last >= self.number { self.lost() } else { cause }
     }
 

@@ -111,6 +111,11 @@ pub fn joined(path: &str, name: &str) -> String {
     format!("{path}/{name}").trim_matches('/').to_owned()
 }
 
+/// `path` from a folder that it lies in.
+pub fn inside<'a>(folder: &str, path: &'a str) -> &'a str {
+    path.strip_prefix(folder).unwrap_or(path).trim_start_matches('/')
+}
+
 /// The folders that `path` lies in, innermost first, down to the empty path.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     path.rmatch_indices('/').map(|(slash, _)| &path[..slash]).chain([""])

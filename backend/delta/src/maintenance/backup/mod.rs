@@ -22,9 +22,12 @@ mod shelf;
 mod stored;
 mod take;
 
+use std::collections::BTreeMap;
+
 use futures::{StreamExt, stream};
 use polder_engine::{EngineError, maintenance::BackupRecord};
 use polder_spec::Location;
+use tokio_util::sync::CancellationToken;
 
 pub use self::{
     manifest::MANIFEST,
@@ -57,15 +60,20 @@ impl Caretaker {
 /// The results in order. After a failure nothing more starts, and what has started runs to its
 /// end, so that no write lands behind the back of whoever cleans up.
 async fn side_by_side<T>(work: Vec<impl Future<Output = Result<T>>>) -> Result<Vec<T>> {
-    let failed = tokio_util::sync::CancellationToken::new();
-    let started = stream::iter(work).take_until(failed.cancelled());
-    let mut ended = std::pin::pin!(started.buffered(AT_ONCE));
-    let mut results = Vec::new();
-    while let Some(result) = ended.next().await {
+    let failed = CancellationToken::new();
+    let numbered: Vec<_> = work.into_iter().enumerate().map(numbered).collect();
+    let started = stream::iter(numbered).take_until(failed.cancelled());
+    let mut ended = std::pin::pin!(started.buffer_unordered(AT_ONCE));
+    let mut results = BTreeMap::new();
+    while let Some((number, result)) = ended.next().await {
         if result.is_err() {
             failed.cancel();
         }
-        results.push(result);
+        results.insert(number, result);
     }
-    results.into_iter().collect()
+    results.into_values().collect()
+}
+
+async fn numbered<F: Future>((number, work): (usize, F)) -> (usize, F::Output) {
+    (number, work.await)
 }

@@ -2,18 +2,21 @@
 
 use std::sync::Arc;
 
-use object_store::{ObjectStoreExt, memory::InMemory};
+use deltalake::logstore::{StorageConfig, default_logstore};
+use object_store::{ObjectStoreExt, memory::InMemory, path::Path};
 use tokio_util::sync::CancellationToken;
+use url::Url;
 
 use super::{
     blob::{Blob, Reader, below},
     latest,
+    listing::inside,
     manifest::{Entry, INVENTORY, Inventory, MANIFEST, Manifest, TableFiles},
     side_by_side,
 };
 use crate::{
     error::{Result, refuse},
-    log::Snapshot,
+    log::{Log, Snapshot},
     stores::Folder,
 };
 
@@ -96,16 +99,24 @@ impl Place {
         files: &TableFiles,
         cancel: &CancellationToken,
     ) -> Result<Snapshot> {
-        let memory = Folder { store: Arc::new(InMemory::new()), ..self.folder.clone() };
-        let memory = memory.at("backup".into())?;
-        let gather = files.of_log().map(|entry| self.gather(entry, &memory, cancel)).collect();
-        side_by_side(gather).await?;
-        memory.at(below(&memory, path)?)?.log()?.require(None).await
+        let memory = Arc::new(InMemory::new());
+        let gather = files.of_log().map(|entry| self.gather(entry, path, &memory, cancel));
+        side_by_side(gather.collect()).await?;
+        let url = Url::parse("memory:///").map_err(delta_kernel::Error::from)?;
+        let store = default_logstore(memory.clone(), memory, &url, &StorageConfig::default());
+        Log { folder: self.folder.at(below(&self.folder, path)?)?, store }.require(None).await
     }
 
-    async fn gather(&self, entry: &Entry, to: &Folder, cancel: &CancellationToken) -> Result<()> {
+    async fn gather(
+        &self,
+        entry: &Entry,
+        table: &str,
+        memory: &InMemory,
+        cancel: &CancellationToken,
+    ) -> Result<()> {
         let content = self.read(entry, cancel).await?.whole().await?;
-        to.store.put(&below(to, &entry.path)?, content).await?;
+        let path = Path::parse(inside(table, &entry.path)).map_err(object_store::Error::from)?;
+        memory.put(&path, content).await?;
         Ok(())
     }
 

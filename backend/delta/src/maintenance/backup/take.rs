@@ -17,7 +17,7 @@ use super::{
     blob::below,
     copier::{Copied, Copier, Previous},
     latest::{self, Turn},
-    listing::{self, Listing},
+    listing::Listing,
     manifest::{Entry, FORMAT, INVENTORY, MANIFEST, Manifest},
     shelf,
     stored::{Place, Stored},
@@ -159,7 +159,7 @@ impl Taking<'_> {
             return Ok(Outcome::Backup(outcome));
         }
         if let Some(hold) = self.hold_by_now().await?.filter(|_| stored.is_some()) {
-            listing::remove_all(turn.place.inbox()).await?;
+            turn.withdraw().await?;
             return Ok(Outcome::not_replaced(&hold));
         }
         turn.claim().await?;

@@ -12,6 +12,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     blob::{Blob, below},
+    listing::inside,
     manifest::{Entry, Inventory, TableFiles},
     side_by_side,
     stored::Stored,
@@ -115,19 +116,14 @@ impl<'a> Restoring<'a> {
         tables.filter_map(|table| Some((table, self.inventory.tables.get(&table.path)?))).collect()
     }
 
-    /// A path in the backup, as a path from the target.
-    fn relative<'p>(&self, path: &'p str) -> &'p str {
-        path.strip_prefix(&self.root).unwrap_or(path).trim_start_matches('/')
-    }
-
     /// Where the table at `path` goes.
     fn folder(&self, path: &str) -> Result<Folder> {
-        self.target.at(below(&self.target, self.relative(path))?)
+        self.target.at(below(&self.target, inside(&self.root, path))?)
     }
 
     /// Where `entry` goes.
     fn file(&self, entry: &Entry) -> Result<Blob<'_>> {
-        let file = Blob::new(&self.target, self.relative(&entry.path))?;
+        let file = Blob::new(&self.target, inside(&self.root, &entry.path))?;
         file.require_no_link()?;
         Ok(file)
     }
