@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use leptos_router::NavigateOptions;
 use leptos_router::hooks::{use_location, use_navigate};
 use leptos_router::location::{Location, Url};
-use polder_api::{EnvironmentId, PlanId, ProjectId, ProposalId, TaskId};
+use polder_api::{EnvironmentId, InterventionId, PlanId, ProjectId, ProposalId, RunId, TaskId};
 use web_sys::UrlSearchParams;
 
 pub const PROJECTS: &str = "/";
@@ -72,6 +72,46 @@ pub fn proposal(environment: EnvironmentId, id: ProposalId) -> String {
     format!("{}/{id}", proposals(environment))
 }
 
+pub fn maintenance(id: EnvironmentId) -> String {
+    format!("/environments/{id}/maintenance")
+}
+
+pub fn runs(id: EnvironmentId) -> String {
+    format!("{}/runs", maintenance(id))
+}
+
+pub fn backups(id: EnvironmentId) -> String {
+    format!("{}/backups", maintenance(id))
+}
+
+pub fn holds(id: EnvironmentId) -> String {
+    format!("{}/holds", maintenance(id))
+}
+
+pub fn evidence(id: EnvironmentId) -> String {
+    format!("{}/evidence", maintenance(id))
+}
+
+pub fn interventions(id: EnvironmentId) -> String {
+    format!("{}/reviews", maintenance(id))
+}
+
+pub fn trend_of(environment: EnvironmentId, location: &str) -> String {
+    format!("{}?location={}", runs(environment), Url::escape(location))
+}
+
+pub fn evidence_of(environment: EnvironmentId, run: RunId) -> String {
+    format!("{}?run={run}", evidence(environment))
+}
+
+pub fn run(environment: EnvironmentId, id: RunId) -> String {
+    format!("{}/{id}", runs(environment))
+}
+
+pub fn intervention(environment: EnvironmentId, id: InterventionId) -> String {
+    format!("{}/{id}", interventions(environment))
+}
+
 /// The plan or proposal that a task or an audit event is about.
 pub fn subject(
     environment: Option<EnvironmentId>,
@@ -117,6 +157,15 @@ impl<T: FromStr + Display + Clone + PartialEq + Send + Sync> Parameter<T> {
     pub fn href(self, value: Option<T>) -> String {
         let query = parse(self.query);
         query.delete(CURSOR);
+        self.href_with(query, value)
+    }
+
+    /// The current address with this value, on the same part of the list. For a dialog over it.
+    pub fn href_in_place(self, value: Option<T>) -> String {
+        self.href_with(parse(self.query), value)
+    }
+
+    fn href_with(self, query: UrlSearchParams, value: Option<T>) -> String {
         match value {
             Some(value) => query.set(self.name, &value.to_string()),
             None => query.delete(self.name),

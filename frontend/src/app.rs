@@ -54,6 +54,18 @@ fn Pages() -> impl IntoView {
                 path=path!("/environments/:environment/proposals/:id")
                 view=|| by_id(pages::proposal)
             />
+            <Route
+                path=path!("/environments/:environment/maintenance/runs/:id")
+                view=|| by_id(pages::run)
+            />
+            <Route
+                path=path!("/environments/:environment/maintenance/reviews/:id")
+                view=|| by_id(pages::intervention)
+            />
+            <Route
+                path=path!("/environments/:id/maintenance/:tab?")
+                view=|| by_id(pages::maintenance)
+            />
             <Route path=path!("/environments/:id/:tab?") view=|| by_id(pages::environment) />
             <Route path=path!("/tasks") view=pages::tasks />
             <Route path=path!("/tasks/:id") view=|| by_id(pages::task) />

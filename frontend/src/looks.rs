@@ -91,6 +91,42 @@ impl From<TaskState> for Look {
     }
 }
 
+impl From<RunStatus> for Look {
+    fn from(status: RunStatus) -> Self {
+        match status {
+            RunStatus::Queued => TaskState::Queued.into(),
+            RunStatus::Running => TaskState::Running.into(),
+            RunStatus::Succeeded => TaskState::Succeeded.into(),
+            RunStatus::PartlyFailed => Self::new(Danger, LuCircleAlert, "Partly failed"),
+            RunStatus::Failed => TaskState::Failed.into(),
+            RunStatus::Cancelled => TaskState::Cancelled.into(),
+        }
+    }
+}
+
+impl From<CellStatus> for Look {
+    fn from(status: CellStatus) -> Self {
+        match status {
+            CellStatus::Waiting => Self::new(Neutral, LuCircleDashed, "Not reached"),
+            CellStatus::Running => StepStatus::Running.into(),
+            CellStatus::Done => StepStatus::Done.into(),
+            CellStatus::Skipped => Self::new(Warning, LuCircleMinus, "Skipped"),
+            CellStatus::Failed => StepStatus::Failed.into(),
+        }
+    }
+}
+
+impl From<HoldStatus> for Look {
+    fn from(status: HoldStatus) -> Self {
+        match status {
+            HoldStatus::Placed => Self::new(Accent, LuLock, "In force"),
+            HoldStatus::Missing => Self::new(Danger, LuTriangleAlert, "Missing"),
+            HoldStatus::Unknown => Self::new(Warning, LuCircleHelp, "Not checked"),
+            HoldStatus::Lifted => Self::new(Neutral, LuLockOpen, "Lifted"),
+        }
+    }
+}
+
 /// An environment looks like the worst of its objects.
 impl From<ObjectCounts> for Look {
     fn from(counts: ObjectCounts) -> Self {

@@ -34,8 +34,16 @@ pub struct Remote<T: 'static> {
 impl<T: Payload> Remote<T> {
     /// The query may read signals, such as a filter in the address.
     pub fn new(query: impl Fn() -> Query<T> + Send + Sync + 'static) -> Self {
+        Self::live_while(false.into(), query)
+    }
+
+    /// For an answer that does not show by itself that a task is changing it.
+    pub fn live_while(
+        is_live: Signal<bool>,
+        query: impl Fn() -> Query<T> + Send + Sync + 'static,
+    ) -> Self {
         let remote = Self { answer: RwSignal::new(None), outage: RwSignal::new(None) };
-        remote.follow(Memo::new(move |_| query()));
+        remote.follow(Memo::new(move |_| query()), is_live);
         remote
     }
 
@@ -54,7 +62,7 @@ impl<T: Payload> Remote<T> {
         Memo::new(move |_| self.outage.get())
     }
 
-    fn follow(self, query: Memo<Query<T>>) {
+    fn follow(self, query: Memo<Query<T>>, is_live: Signal<bool>) {
         // Answers can overtake each other, so requests are numbered and an overtaken one is
         // dropped.
         let (asked, answered) = (StoredValue::new(0_u64), StoredValue::new(0_u64));
@@ -81,7 +89,10 @@ impl<T: Payload> Remote<T> {
             query.get()
         });
 
-        let pace = Memo::new(move |_| self.map(query.read().pace).unwrap_or(Pace::Steady));
+        let pace = Memo::new(move |_| match is_live.get() {
+            true => Pace::Live,
+            false => self.map(query.read().pace).unwrap_or(Pace::Steady),
+        });
         Effect::new(move |previous: Option<Pace>| {
             // A task has ended, and what it made shows up elsewhere too.
             if previous == Some(Pace::Live) {

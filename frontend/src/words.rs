@@ -16,6 +16,35 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
+/// "840 B", "1.2 MB", in powers of 1,000.
+pub fn size(bytes: u64) -> String {
+    let mut amount = bytes as f64;
+    let mut unit = "B";
+    for larger in ["kB", "MB", "GB", "TB", "PB"] {
+        if amount >= 999.5 {
+            (amount, unit) = (amount / 1000.0, larger);
+        }
+    }
+    let decimals = usize::from(unit != "B" && amount < 99.95);
+    format!("{amount:.decimals$} {unit}")
+}
+
+/// "7 days" for 168, "36 hours" for 36.
+pub fn hours(hours: u64) -> String {
+    match hours {
+        24.. if hours.is_multiple_of(24) => count(hours / 24, "day"),
+        _ => count(hours, "hour"),
+    }
+}
+
+/// "a, b and c".
+pub fn list(items: &[String]) -> String {
+    match items {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
 /// "5 minutes ago" or "in 2 hours", given how far the time lies ahead of now.
 pub fn relative(ahead: TimeDelta) -> String {
     let minutes = ahead.num_minutes().unsigned_abs();

@@ -2,8 +2,10 @@
 
 mod commands;
 mod http;
+mod maintenance;
 mod queries;
 
 pub use commands::*;
 pub use http::Failure;
+pub use maintenance::*;
 pub use queries::*;

@@ -43,7 +43,7 @@ impl<T> Query<T> {
         (self.load)(self.path.clone())
     }
 
-    fn paced(self, pace: fn(&T) -> Pace) -> Self {
+    pub(super) fn paced(self, pace: fn(&T) -> Pace) -> Self {
         Self { pace, ..self }
     }
 }
@@ -170,11 +170,11 @@ pub fn patch_url(id: ProposalId) -> String {
     format!("{BASE_PATH}/proposals/{id}/patch")
 }
 
-fn get<T: DeserializeOwned + 'static>(path: String) -> Query<T> {
+pub(super) fn get<T: DeserializeOwned + 'static>(path: String) -> Query<T> {
     Query { path, load: |path| http::get(path).boxed_local(), pace: |_| Pace::Steady }
 }
 
-fn list<T: DeserializeOwned + 'static>(
+pub(super) fn list<T: DeserializeOwned + 'static>(
     path: &str,
     filter: impl Serialize,
     cursor: Option<String>,
@@ -183,7 +183,7 @@ fn list<T: DeserializeOwned + 'static>(
 }
 
 /// Adds the objects' fields that are not null.
-fn with_query(path: &str, objects: impl AsRef<[Value]>) -> String {
+pub(super) fn with_query(path: &str, objects: impl AsRef<[Value]>) -> String {
     let fields = objects.as_ref().iter().filter_map(Value::as_object).flatten();
     let pairs = fields.filter_map(|(name, value)| match value {
         Value::Null => None,
@@ -193,7 +193,7 @@ fn with_query(path: &str, objects: impl AsRef<[Value]>) -> String {
     format!("{path}?{}", pairs.collect::<Vec<_>>().join("&"))
 }
 
-fn live_if<'a>(tasks: impl IntoIterator<Item = &'a Task>) -> Pace {
+pub(super) fn live_if<'a>(tasks: impl IntoIterator<Item = &'a Task>) -> Pace {
     if tasks.into_iter().all(|task| task.state.is_finished()) { Pace::Steady } else { Pace::Live }
 }
 

@@ -1,5 +1,6 @@
 use icondata_lu as lu;
 use leptos::prelude::*;
+use polder_api::Availability;
 
 use super::{Glyph, Icon, Toast};
 use crate::command::{Command, Outcome};
@@ -85,6 +86,19 @@ pub fn CopyButton(label: &'static str, text: String) -> impl IntoView {
             </button>
         }
     })
+}
+
+/// Shows a control, with the reason if the server would refuse it, wherever the server says that it
+/// belongs.
+pub fn offer<V: IntoView + 'static>(
+    availability: impl Fn() -> Availability + Send + Sync + 'static,
+    control: impl Fn(Option<String>) -> V + Send + 'static,
+) -> impl IntoView {
+    let availability = Memo::new(move |_| availability());
+    move || match availability.get() {
+        Availability::NotApplicable => None,
+        offered => Some(control(offered.reason().map(str::to_owned))),
+    }
 }
 
 /// A button's icon, which becomes a spinner while it waits.

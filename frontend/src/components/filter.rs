@@ -17,10 +17,13 @@ use crate::remote::Payload;
 
 const TYPING_PAUSE: Duration = Duration::from_millis(200);
 
-/// A few choices side by side, after one for "All".
+/// A few choices side by side.
 #[component]
 pub fn Segments<T: Payload + FromStr + Display>(
     label: &'static str,
+    /// The choice that sets no filter.
+    #[prop(default = "All")]
+    all: &'static str,
     parameter: Parameter<T>,
     #[prop(into)] choices: Signal<Vec<(T, String)>>,
 ) -> impl IntoView {
@@ -36,7 +39,7 @@ pub fn Segments<T: Payload + FromStr + Display>(
     };
     let segments = move || {
         let choices = choices.get().into_iter().map(|(value, text)| (Some(value), text));
-        [(None, "All".to_owned())].into_iter().chain(choices).map(segment).collect_view()
+        [(None, all.to_owned())].into_iter().chain(choices).map(segment).collect_view()
     };
     view! {
         <nav class="segments" aria-label=label>

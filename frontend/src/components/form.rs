@@ -25,6 +25,11 @@ impl Entries {
         Some(self.text(name)).filter(|text| !text.is_empty())
     }
 
+    /// Of all the fields that share a name.
+    pub fn all(&self, name: &str) -> Vec<String> {
+        self.0.get_all(name).iter().filter_map(|value| value.as_string()).collect()
+    }
+
     pub fn is_checked(&self, name: &str) -> bool {
         self.0.has(name)
     }
@@ -49,7 +54,7 @@ pub fn Form<F: Future<Output = Outcome> + 'static>(
 #[component]
 pub fn Field(
     label: &'static str,
-    name: &'static str,
+    #[prop(into)] name: String,
     #[prop(default = "text")] kind: &'static str,
     #[prop(optional, into)] value: String,
     #[prop(optional, into)] hint: Option<String>,
@@ -69,12 +74,12 @@ pub fn Field(
     view! {
         <div class="field">
             <div class="inline">
-                <label for=name>{label}</label>
+                <label for=name.clone()>{label}</label>
                 {optional.then(|| view! { <span class="muted">"Optional"</span> })}
             </div>
             <input
-                id=name
-                name=name
+                id=name.clone()
+                name=name.clone()
                 type=kind
                 class:code=code
                 value=value
@@ -84,17 +89,48 @@ pub fn Field(
                 step=(kind == "datetime-local").then_some("1")
                 required=!optional
                 list=list.clone()
-                aria-describedby=hint.is_some().then(|| hint_id(name))
+                aria-describedby=hint.is_some().then(|| hint_id(&name))
             />
             {list.map(|id| view! { <datalist id=id>{suggestions}</datalist> })}
             {hint
                 .map(|hint| {
                     view! {
-                        <p class="hint" id=hint_id(name)>
+                        <p class="hint" id=hint_id(&name)>
                             {hint}
                         </p>
                     }
                 })}
+        </div>
+    }
+}
+
+/// A labelled choice, on which other fields may depend.
+#[component]
+pub fn Select(
+    label: &'static str,
+    #[prop(into)] name: String,
+    /// Each a value and its text.
+    choices: Vec<(String, String)>,
+    #[prop(optional)] chosen: RwSignal<String>,
+) -> impl IntoView {
+    let option = move |(value, text): (String, String)| {
+        let is_chosen = chosen.get_untracked() == value;
+        view! {
+            <option value=value selected=is_chosen>
+                {text}
+            </option>
+        }
+    };
+    view! {
+        <div class="field">
+            <label for=name.clone()>{label}</label>
+            <select
+                id=name.clone()
+                name=name.clone()
+                on:change=move |event| chosen.set(event_target_value(&event))
+            >
+                {choices.into_iter().map(option).collect_view()}
+            </select>
         </div>
     }
 }

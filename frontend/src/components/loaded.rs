@@ -74,7 +74,7 @@ pub fn Each<T: Serialize + Send + 'static, V: IntoView + 'static>(
 
 /// Links to the first and the next part of a list, where there are such.
 #[component]
-fn Pager(next: Signal<Option<String>>) -> impl IntoView {
+pub fn Pager(next: Signal<Option<String>>) -> impl IntoView {
     let cursor = Parameter::<String>::new(CURSOR);
     let next = Memo::new(move |_| next.get());
     move || {

@@ -17,6 +17,12 @@ pub fn Time(at: DateTime<Utc>) -> impl IntoView {
     }
 }
 
+/// "1.2 MB", with the exact number on hover.
+#[component]
+pub fn Bytes(count: u64) -> impl IntoView {
+    view! { <span title=words::count(count, "byte")>{words::size(count)}</span> }
+}
+
 /// "Admin approved 5 minutes ago".
 #[component]
 pub fn Byline(stamp: Stamp, verb: &'static str) -> impl IntoView {

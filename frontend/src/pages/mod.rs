@@ -5,9 +5,12 @@ mod demo;
 mod entrance;
 mod environment;
 mod history;
+mod intervention;
+mod maintenance;
 mod plan;
 mod project;
 mod proposal;
+mod run;
 mod tasks;
 
 use icondata_lu as lu;
@@ -17,9 +20,12 @@ pub use audit::audit;
 pub use entrance::{setup, sign_in};
 pub use environment::{environment, new_environment};
 pub use history::history;
+pub use intervention::intervention;
+pub use maintenance::maintenance;
 pub use plan::plan;
 pub use project::{new_project, project, project_settings, projects};
 pub use proposal::proposal;
+pub use run::run;
 pub use tasks::{task, tasks};
 
 use crate::address;

@@ -7,7 +7,7 @@ mod verdict;
 
 use icondata_lu as lu;
 use leptos::prelude::*;
-use polder_api::{Availability, Plan, PlanId, PlanStatus, PlanSummary};
+use polder_api::{Plan, PlanId, PlanStatus, PlanSummary};
 
 use super::environment::{PlanButton, plan_title};
 use crate::command::{Next, Outcome};
@@ -109,19 +109,6 @@ fn actions(plan: Memo<Plan>) -> impl IntoView {
         <Show when=needs_new_plan>
             <PlanButton label="Plan again" environment emphasis=Emphasis::Primary />
         </Show>
-    }
-}
-
-/// Shows a control, with the reason if the server would refuse it, wherever the server says that it
-/// belongs.
-fn offer<V: IntoView + 'static>(
-    availability: impl Fn() -> Availability + Send + Sync + 'static,
-    control: impl Fn(Option<String>) -> V + Send + 'static,
-) -> impl IntoView {
-    let availability = Memo::new(move |_| availability());
-    move || match availability.get() {
-        Availability::NotApplicable => None,
-        offered => Some(control(offered.reason().map(str::to_owned))),
     }
 }
 

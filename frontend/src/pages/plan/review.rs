@@ -4,17 +4,14 @@ use std::collections::HashSet;
 
 use icondata_lu as lu;
 use leptos::prelude::*;
-use polder_api::{
-    Availability, Plan, PlanId, PlanStatus, Reviewed, Risk, RowChecks, Stamp, TaskState,
-};
+use polder_api::{Availability, Plan, PlanId, PlanStatus, Reviewed, Risk, RowChecks, TaskState};
 
 use super::{stay, steps};
 use crate::address::{self, Parameter};
+use crate::components::stages::{DONE, LossDialog, OPEN, control, signed, stage};
 use crate::components::*;
 use crate::{client, words};
 
-const OPEN: Look = Look::new(Tone::Neutral, lu::LuCircleDashed, "Not done");
-const DONE: Look = Look::new(Tone::Good, lu::LuCircleCheck, "Done");
 const NEEDS_CARE: Look = Look::new(Tone::Danger, lu::LuCircleAlert, "Needs care");
 
 #[component]
@@ -24,11 +21,9 @@ pub fn Review(plan: Memo<Plan>) -> impl IntoView {
         move || confirm.get().is_some() && plan.read().actions.confirm_loss.is_available();
     let stages = move || {
         let plan = plan.get();
-        let confirm_href = untrack(|| confirm.href(Some("loss".into())));
-        [check(&plan), approval(&plan), loss(&plan, confirm_href), apply(&plan)]
-            .into_iter()
-            .flatten()
-            .collect_view()
+        let loss = (plan.summary.step_counts.destructive > 0)
+            .then(|| stages::loss(&plan.actions.confirm_loss, &plan.loss_confirmed, confirm));
+        [check(&plan), approval(&plan), loss, apply(&plan)].into_iter().flatten().collect_view()
     };
     view! {
         <aside class="card review" aria-label="Review">
@@ -75,38 +70,7 @@ fn approval(plan: &Plan) -> Option<AnyView> {
         let approved = client::approve(id, reviewed.clone());
         async { stay(approved.await) }
     };
-    let control = control(&plan.actions.approve, |unavailable| {
-        let emphasis = Emphasis::primary_if(unavailable.is_none());
-        view! { <Button label="Approve" glyph=lu::LuCheck emphasis unavailable run=approve /> }
-            .into_any()
-    });
-    let open = if control.is_some() {
-        "Holds for exactly these steps, on the tables as they are now."
-    } else {
-        "Not approved."
-    };
-    let (look, text) = signed(&plan.approvals, "approved", open);
-    Some(stage(look, "Approval", text, control))
-}
-
-fn loss(plan: &Plan, href: String) -> Option<AnyView> {
-    (plan.summary.step_counts.destructive > 0).then(|| {
-        let control = plan.actions.confirm_loss.is_available().then(|| {
-            view! {
-                <a class="button caution" href=href data-noscroll>
-                    "Confirm the loss…"
-                </a>
-            }
-            .into_any()
-        });
-        let open = match plan.actions.confirm_loss.reason() {
-            Some(reason) => reason,
-            None if control.is_some() => "Besides the approval, someone must accept what is lost.",
-            None => "Not confirmed.",
-        };
-        let (look, text) = signed(plan.loss_confirmed.as_slice(), "confirmed the loss", open);
-        stage(look, "Loss of data", text, control)
-    })
+    Some(stages::approval(&plan.actions.approve, &plan.approvals, approve))
 }
 
 fn apply(plan: &Plan) -> Option<AnyView> {
@@ -165,70 +129,13 @@ fn loss_dialog(plan: Plan) -> impl IntoView {
     });
     let losses = losses.collect_view();
     view! {
-        <Dialog title="Confirm the loss" back=back.clone()>
-            <ul class="losses" data-tone="danger">
-                {losses}
-            </ul>
-            <Form label="Confirm the loss" emphasis=Emphasis::Danger submit=confirm cancel=back>
-                <Checkbox
-                    label="I accept that this data will be lost"
-                    name="accept"
-                    required=true
-                    hint="The audit log will name you. Nothing runs until the plan is applied."
-                />
-            </Form>
-        </Dialog>
+        <LossDialog back confirm>
+            {losses}
+        </LossDialog>
     }
 }
 
 /// An approval or a confirmation names the hash of what is on screen.
 fn reviewed(plan: &Plan) -> (PlanId, Reviewed) {
     (plan.summary.id, Reviewed { hash: plan.hash.clone().unwrap_or_default() })
-}
-
-fn signed(stamps: &[Stamp], verb: &'static str, otherwise: &str) -> (Look, AnyView) {
-    if stamps.is_empty() {
-        return (OPEN, otherwise.to_owned().into_any());
-    }
-    (
-        DONE,
-        stamps
-            .iter()
-            .cloned()
-            .map(|stamp| {
-                view! {
-                    <p>
-                        <Byline stamp verb />
-                    </p>
-                }
-            })
-            .collect_view()
-            .into_any(),
-    )
-}
-
-/// A button, with the server's reason under it if it would be refused.
-fn control(
-    availability: &Availability,
-    button: impl FnOnce(Option<String>) -> AnyView,
-) -> Option<AnyView> {
-    let reason = availability.reason().map(str::to_owned);
-    (*availability != Availability::NotApplicable).then(|| {
-        (button(reason.clone()), reason.map(|reason| view! { <p class="hint">{reason}</p> }))
-            .into_any()
-    })
-}
-
-fn stage(look: Look, title: &'static str, text: AnyView, control: Option<AnyView>) -> AnyView {
-    view! {
-        <li>
-            <Mark look />
-            <div>
-                <h2>{title}</h2>
-                <div class="muted">{text}</div>
-                {control}
-            </div>
-        </li>
-    }
-    .into_any()
 }
