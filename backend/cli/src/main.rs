@@ -17,8 +17,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
     commands::{
-        adopt, apply, backups, demo, evidence, force_unlock, import, list, maintain, plan, remedy,
-        restore, schema, serve, show, validate, worker,
+        adopt, apply, backups, demo, evidence, force_unlock, hold, import, list, maintain, plan,
+        remedy, restore, schema, serve, show, validate, worker,
     },
     exit::{Exit, Outcome},
 };
@@ -66,6 +66,9 @@ enum Command {
     Evidence(evidence::Args),
     /// Lengthen a table's own retention to back a vacuum rule
     Remedy(remedy::Args),
+    /// Place, list and lift legal holds
+    #[command(subcommand)]
+    Hold(hold::Command),
     /// Release the lock of a run that died
     ForceUnlock(force_unlock::Args),
     /// Print a JSON Schema for editors
@@ -99,6 +102,7 @@ async fn run(command: Command) -> Outcome {
         Command::Backups(command) => backups::run(command).await,
         Command::Evidence(args) => evidence::run(args).await,
         Command::Remedy(args) => remedy::run(args).await,
+        Command::Hold(command) => hold::run(command).await,
         Command::ForceUnlock(args) => force_unlock::run(args).await,
         Command::Schema(args) => schema::run(&args),
         Command::Version => {

@@ -30,6 +30,13 @@ enum Format {
     Html,
 }
 
+/// For results that are no plan.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum ReportFormat {
+    Rich,
+    Json,
+}
+
 /// A plan's file.
 #[derive(Serialize, Deserialize)]
 pub struct SavedPlan {

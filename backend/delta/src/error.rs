@@ -21,7 +21,7 @@ pub enum Error {
     Delta(#[from] DeltaTableError),
     #[error(transparent)]
     Kernel(#[from] delta_kernel::Error),
-    #[error(transparent)]
+    #[error("{}", crate::cloud::sentence(.0))]
     Store(#[from] object_store::Error),
     #[error(transparent)]
     Io(#[from] std::io::Error),

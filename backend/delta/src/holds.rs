@@ -2,7 +2,7 @@
 
 use object_store::{PutMode, path::Path};
 use polder_engine::maintenance::Hold;
-use polder_spec::Location;
+use polder_spec::{Location, Store};
 
 use crate::{
     error::{Error, Result},
@@ -35,6 +35,25 @@ pub async fn placed_on(folder: &Folder) -> Result<Vec<Hold>> {
         let hold: Option<Hold> = folder.get_json(&file.location).await?;
         // The folder may have been moved, or be mounted elsewhere on this machine.
         holds.extend(hold.map(|hold| Hold { location: folder.location.clone(), ..hold }));
+    }
+    Ok(holds)
+}
+
+/// The holds on the folders under `top`. A link is not followed, since it may lead in a circle.
+pub async fn under(top: &Folder) -> Result<Vec<Hold>> {
+    let (mut holds, mut pending) = (Vec::new(), vec![top.path.clone()]);
+    while let Some(path) = pending.pop() {
+        for child in top.store.list_with_delimiter(Some(&path)).await?.common_prefixes {
+            let is_local = top.location.store == Store::Local;
+            match child.filename() {
+                Some(FOLDER) if path != top.path => {
+                    holds.extend(placed_on(&top.at(path.clone())?).await?);
+                }
+                Some(FOLDER | "_delta_log") => {}
+                _ if is_local && std::path::Path::new(&format!("/{child}")).is_symlink() => {}
+                _ => pending.push(child),
+            }
+        }
     }
     Ok(holds)
 }

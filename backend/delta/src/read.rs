@@ -6,10 +6,13 @@ use std::{
 };
 
 use futures::{StreamExt, stream};
+use polder_engine::maintenance::Hold;
 use polder_planner::{Live, LiveObject, LiveState, Scope};
 use polder_spec::{Governance, Kind, Name, Object, ObjectName, Schema, SchemaName, Table};
 
-use crate::{Lake, error::Result, lake::catalog::Recorded, log::Snapshot};
+use crate::{
+    Lake, error::Result, holds, lake::catalog::Recorded, log::Snapshot, steps::restraints,
+};
 
 pub async fn scope(lake: &Lake, scope: &Scope) -> LiveState {
     let mut wanted: BTreeMap<&SchemaName, Wanted> = BTreeMap::new();
@@ -68,8 +71,9 @@ async fn read_schema(
     let tables = listing.folders.keys().filter_map(|folder| name.join(folder).ok());
     let tables: Vec<ObjectName> = tables.filter(|it| wanted.includes(&it.clone().into())).collect();
     lake.progress.found.fetch_add(tables.len() as u64, Relaxed);
+    let held = &holds::covering(&lake.folder(lake.schema_folder(name).await?)?).await?;
     let mut reads = stream::iter(tables)
-        .map(|name| async move { (table(lake, &name).await, name) })
+        .map(|name| async move { (table(lake, &name, held).await, name) })
         .buffer_unordered(lake.parallelism);
     while let Some((read, name)) = reads.next().await {
         lake.progress.read.fetch_add(1, Relaxed);
@@ -94,7 +98,8 @@ fn or_not_read(read: Result<Option<Live>>) -> Option<Live> {
     read.unwrap_or_else(|cause| Some(Live::NotRead { cause: cause.to_string() }))
 }
 
-async fn table(lake: &Lake, name: &ObjectName) -> Result<Option<Live>> {
+/// `held_above` are the holds on its schema and above that.
+async fn table(lake: &Lake, name: &ObjectName, held_above: &[Hold]) -> Result<Option<Live>> {
     let Some(snapshot) = lake.log(name).await?.load(None).await? else {
         // A create that was killed leaves an empty log folder, and is no obstacle to the next.
         let folder = lake.list(&lake.table_folder(name).await?).await?;
@@ -102,9 +107,11 @@ async fn table(lake: &Lake, name: &ObjectName) -> Result<Option<Live>> {
         let kind = "folder without a Delta log".to_owned();
         return Ok(is_in_use.then_some(Live::OutOfScope { kind }));
     };
+    let folder = &snapshot.log.folder;
+    let holds = [&holds::placed_on(folder).await?, held_above].concat();
     Ok(Some(Live::Read(Box::new(LiveObject {
         version: Some(snapshot.version),
-        limits: snapshot.definition.limits(),
+        limits: restraints::with(folder, &holds, snapshot.definition.limits()),
         ..Object::Table(shape(lake, name, &snapshot).await?).into()
     }))))
 }

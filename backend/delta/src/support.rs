@@ -1,6 +1,8 @@
 //! What the embedded engine can do, told before anything runs.
 
-use polder_planner::{Action, Feature, LiveObject, Platform, Reshaping, Rewrite, Support, Value};
+use polder_planner::{
+    Action, Feature, Limits, LiveObject, Platform, Reshaping, Rewrite, Support, Value,
+};
 use polder_spec::{Constraint, DataType, Field, Fill, Kind, Object, Table, property, same_name};
 
 use crate::{
@@ -59,6 +61,17 @@ pub fn vet(action: &Action, live: Option<&LiveObject>) -> Result<()> {
     }
 }
 
+/// Refuses what a hold or the table's store rules out.
+pub fn vet_restraints(action: &Action, limits: &Limits) -> Result<()> {
+    if steps::loses_data(action) {
+        unless(&limits.no_losses)?;
+    }
+    match action {
+        Action::Drop | Action::RenameTable { .. } => unless(&limits.no_moves),
+        _ => Ok(()),
+    }
+}
+
 const NO_MASKS: &str = "a lake cannot enforce a mask or a row filter, and recording one would only look like protection";
 
 fn vet_create(object: &Object) -> Result<()> {
@@ -91,6 +104,7 @@ fn vet_change(action: &Action, live: &LiveObject, table: &Table) -> Result<()> {
     let has_feature =
         |name: &str| table.properties.contains_key(&format!("{}{name}", property::FEATURE_PREFIX));
     let is_clustered = has_feature("clustering") || has_feature("liquid");
+    vet_restraints(action, &live.limits)?;
     match action {
         Action::ClusterBy { .. } if is_clustered => {
             refuse!("the table has liquid clustering, which the embedded engine cannot change")

@@ -62,6 +62,12 @@ pub struct Limits {
     pub no_scans: Option<String>,
     /// It cannot replace the rows.
     pub no_rewrites: Option<String>,
+    /// It is held: it may lose no rows or columns, and may not be dropped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub no_losses: Option<String>,
+    /// It cannot be renamed or dropped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub no_moves: Option<String>,
 }
 
 impl LiveState {

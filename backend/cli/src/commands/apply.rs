@@ -184,7 +184,9 @@ async fn report_what_is_left(run: &Run<'_>, plan: &Plan) -> Result<()> {
     let first_untried =
         run.records().await?.iter().map(|record| record.step + 1).max().unwrap_or(0);
     (first_untried..plan.steps.len()).for_each(|index| output::note(line("not run", plan, index)));
-    output::help(format_args!("to resume, apply the plan saved at {}", run.plan_file().display()));
+    let file = run.plan_file();
+    let verb = if file.starts_with('/') { "apply" } else { "download and apply" };
+    output::help(format_args!("to resume, {verb} the plan saved at {file}"));
     Ok(())
 }
 

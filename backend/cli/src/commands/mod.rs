@@ -6,6 +6,7 @@ pub mod backups;
 pub mod demo;
 pub mod evidence;
 pub mod force_unlock;
+pub mod hold;
 pub mod import;
 pub mod list;
 pub mod maintain;

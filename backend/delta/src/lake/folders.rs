@@ -56,7 +56,7 @@ impl Lake {
         for spelling in found.common_prefixes.iter().filter_map(Path::filename) {
             if spelling == catalog::FOLDER {
                 listing.has_catalog = true;
-            } else if !spelling.starts_with('.') {
+            } else if !spelling.starts_with('.') && !spelling.starts_with("_polder.") {
                 let name = spelling.to_lowercase().replace('.', "_");
                 listing.folders.entry(name).or_default().push(spelling.to_owned());
             }

@@ -27,7 +27,7 @@ pub use self::{
     run::Run,
 };
 use crate::{
-    error::Result,
+    error::{Result, refuse},
     log::Log,
     stores::{Folder, Stores},
 };
@@ -108,11 +108,18 @@ impl Lake {
 
     /// The log of `table`, which need not exist.
     pub(crate) async fn log(&self, table: &ObjectName) -> Result<Log> {
-        self.root.at(self.table_folder(table).await?)?.log()
+        self.folder(self.table_folder(table).await?)?.log()
     }
 
-    /// Moves a folder in one step. The destination must not exist, or be empty.
+    pub(crate) fn folder(&self, path: Path) -> Result<Folder> {
+        self.root.at(path)
+    }
+
+    /// Moves a local folder in one step. The destination must not exist, or be empty.
     pub(crate) async fn move_folder(&self, from: &Path, to: &Path) -> Result<()> {
+        if self.location().store != Store::Local {
+            refuse!("only a local folder can be moved");
+        }
         let to = on_disk(to);
         if let Some(parent) = to.parent() {
             tokio::fs::create_dir_all(parent).await?;

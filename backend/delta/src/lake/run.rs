@@ -1,7 +1,5 @@
 //! The record of a command-line run: `runs/<plan hash>/<run>/`, with a file for each step.
 
-use std::path::PathBuf;
-
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use object_store::{PutMode, path::Path};
@@ -10,7 +8,7 @@ use polder_planner::Plan;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{Lake, Lock, on_disk};
+use super::{Lake, Lock};
 use crate::error::{Error, Result};
 
 const SUMMARY: &str = "run.json";
@@ -89,8 +87,8 @@ impl<'a> Run<'a> {
     }
 
     /// A saved copy of the plan. Applying it resumes this run.
-    pub fn plan_file(&self) -> PathBuf {
-        on_disk(&self.folder).join(PLAN)
+    pub fn plan_file(&self) -> String {
+        format!("{}/{}/{PLAN}", self.lake.location().store, self.folder)
     }
 
     pub async fn complete(mut self) -> Result<(), EngineError> {

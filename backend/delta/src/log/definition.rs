@@ -215,6 +215,7 @@ impl Definition {
                         field.name
                     ))
                 }),
+            ..Limits::default()
         }
     }
 

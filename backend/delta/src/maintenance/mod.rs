@@ -36,6 +36,11 @@ impl Caretaker {
     ) -> Result<Option<Remedy>, EngineError> {
         Ok(upkeep::remedy(&self.stores, table, hours).await?)
     }
+
+    /// The holds on the folders under `location`, which takes a search of them all.
+    pub async fn holds_under(&self, location: &Location) -> Result<Vec<Hold>, EngineError> {
+        Ok(holds::under(&self.stores.open(location)?).await?)
+    }
 }
 
 #[async_trait]

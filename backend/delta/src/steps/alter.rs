@@ -4,7 +4,7 @@ use polder_engine::{Attempt, Effect};
 use polder_planner::{Action, Feature, LiveObject};
 use polder_spec::{Constraint, Kind, Name, Object, ObjectName, Table};
 
-use super::{data, outcome};
+use super::{data, loses_data, outcome, restraints};
 use crate::{
     Lake,
     error::{Error, Result},
@@ -79,11 +79,14 @@ async fn commit(
     if before == after && !data::writes_rows(action) {
         return Ok(false);
     }
-    let live = LiveObject {
-        version: Some(base.version),
-        limits: base.definition.limits(),
-        ..Object::Table(before.clone()).into()
-    };
+    let mut limits = base.definition.limits();
+    // A table that this plan has just created under a held folder can still be seeded.
+    let is_new = matches!(action, Action::LoadSeed { .. }) && base.files().await?.is_empty();
+    if loses_data(action) && !is_new {
+        limits = restraints::now(&base.log.folder, limits).await?;
+    }
+    let live =
+        LiveObject { version: Some(base.version), limits, ..Object::Table(before.clone()).into() };
     // The plan was vetted, but a resumed one may meet a table that has changed since.
     support::vet(action, Some(&live))?;
     if support::is_only_recorded(action) {

@@ -1,9 +1,10 @@
 //! Creating, renaming and dropping tables. Each is ordered so that it can be killed and run again.
 
 use polder_engine::{Attempt, Effect};
-use polder_planner::Action;
+use polder_planner::{Action, Limits};
 use polder_spec::{Kind, Name, Object, ObjectName};
 
+use super::restraints;
 use crate::{
     Lake,
     error::{Result, refuse},
@@ -50,6 +51,7 @@ pub async fn rename(
     };
     let effect = match (exists(from).await?, exists(to).await?) {
         (true, false) => {
+            require_movable(lake, from, &Action::RenameTable { from: from.clone() }).await?;
             let document = lake.document::<Recorded>(&old, Kind::Table).await?;
             let recorded = document.map(|document| document.content).unwrap_or_default();
             lake.record(&new, Kind::Table, &recorded, &attempt.stamp).await?;
@@ -69,9 +71,16 @@ pub async fn rename(
 pub async fn drop(lake: &Lake, table: &ObjectName, attempt: &Attempt) -> Result<Effect> {
     let exists = lake.log(table).await?.load(None).await?.is_some();
     if exists {
+        require_movable(lake, table, &Action::Drop).await?;
         let aside = lake.state_path(["dropped", &attempt.stamp.run, &table.to_string()]);
         lake.move_folder(&lake.table_folder(table).await?, &aside).await?;
     }
     lake.forget(&table.clone().into(), Kind::Table).await?;
     Ok(if exists { Effect::Changed } else { Effect::AlreadyHeld })
+}
+
+/// A hold may have been placed since the plan was made.
+async fn require_movable(lake: &Lake, table: &ObjectName, action: &Action) -> Result<()> {
+    let limits = restraints::now(&lake.log(table).await?.folder, Limits::default()).await?;
+    support::vet_restraints(action, &limits)
 }

@@ -8,6 +8,7 @@ mod check;
 mod data;
 mod lifecycle;
 mod restore;
+pub mod restraints;
 
 use polder_engine::{Attempt, Effect};
 use polder_planner::{Action, Step};
@@ -37,6 +38,11 @@ pub async fn run(lake: &Lake, step: &Step, attempt: &Attempt) -> Result<Effect> 
         }
         action => alter::alter(lake, table, action, attempt).await,
     }
+}
+
+/// Whether the table no longer holds all that it did afterwards.
+pub fn loses_data(action: &Action) -> bool {
+    writes_rows(action) || matches!(action, Action::Drop | Action::DropField { .. })
 }
 
 /// What `action` leaves of `table`.

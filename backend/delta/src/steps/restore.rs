@@ -4,6 +4,7 @@ use futures::{StreamExt, TryStreamExt, stream};
 use polder_engine::{Attempt, Effect};
 use polder_spec::{ObjectName, Table};
 
+use super::restraints;
 use crate::{
     Lake,
     error::{Error, Result, refuse},
@@ -13,6 +14,7 @@ use crate::{
 
 pub async fn restorable(lake: &Lake, table: &ObjectName, version: u64) -> Result<Table> {
     let now = lake.log(table).await?.require(None).await?;
+    restraints::require_restorable(&now.log.folder).await?;
     let (then, _) = way_back(&now, version).await?;
     read::shape(lake, table, &then).await
 }
@@ -39,6 +41,7 @@ pub async fn restore(
             now.version
         );
     }
+    restraints::require_restorable(&now.log.folder).await?;
     let (_, way_back) = way_back(&now, version).await?;
     way_back.commit(&now, attempt).await?;
     Ok(Effect::Changed)

@@ -17,7 +17,8 @@ use crate::{
     credentials,
     exit::{Exit, Outcome},
     live::ConnectionArgs,
-    output, storage,
+    output::{self, ReportFormat},
+    storage,
 };
 
 #[derive(clap::Args)]
@@ -40,14 +41,8 @@ pub struct Args {
     /// How many tables to work on at once
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..))]
     parallel: u16,
-    #[arg(short, long, value_enum, default_value_t = Format::Rich)]
-    format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Rich,
-    Json,
+    #[arg(short, long, value_enum, default_value_t = ReportFormat::Rich)]
+    format: ReportFormat,
 }
 
 #[derive(Serialize)]
@@ -110,8 +105,8 @@ pub async fn run(args: Args) -> Outcome {
     let report = Report { run: &run, environment: &environment, preview: args.dry_run, cells };
     if matches!(ended, Ok(()) | Err(MaintainError::Cancelled)) {
         match args.format {
-            Format::Rich => output::print_styled(&report::text(&report, &jobs, &base))?,
-            Format::Json => output::print(&output::json(&report)?)?,
+            ReportFormat::Rich => output::print_styled(&report::text(&report, &jobs, &base))?,
+            ReportFormat::Json => output::print(&output::json(&report)?)?,
         }
     }
     ended?;
