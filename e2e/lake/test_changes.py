@@ -92,6 +92,40 @@ def test_a_check_is_verified_stored_as_written_and_binds_other_writers(project):
         project.append([{"Amt": -1}])
 
 
+@pytest.mark.parametrize("check", ['STATUS in ("a", "b")', "`status` <> ''"])
+def test_a_check_is_stored_so_that_delta_rs_can_still_write(project, check):
+    project.having(["Status: string"], [{"Status": "a"}])
+    project.spec(
+        ["Status: string"],
+        f"constraints:\n- check:\n    name: c\n    expression: >-\n      {check}",
+    )
+    assert "deltalake" not in project.plan()["steps"][0]["cost"]
+    project.apply()
+    project.append([{"Status": "b"}])
+    with pytest.raises(DeltaError):
+        project.append([{"Status": ""}])
+
+
+def test_a_check_that_shuts_out_delta_rs_says_so(project):
+    project.spec(["s: string"], "constraints: [{check: {name: c, expression: s RLIKE 'a'}}]")
+    assert "deltalake will refuse" in project.plan()["steps"][-1]["cost"]
+
+
+def test_a_check_that_delta_rs_wrote_is_understood_and_kept(project):
+    project.having([ID, "Status: string"], [{"id": 1, "Status": "a"}])
+    project.table().alter.add_constraint({"c": "Status <> ''"})
+    stored = project.table().metadata().configuration["delta.constraints.c"]
+    project.spec([ID, "Status: string"], "seed: [{id: 1, Status: ''}]")
+    assert "break the check c" in project.blocked()
+
+    project.spec(["id: double", "Status: string"])
+    project.apply()
+    assert project.table().metadata().configuration["delta.constraints.c"] == stored
+    project.spec(["id: double"])
+    project.apply()
+    project.append([{"id": 2}])
+
+
 def test_not_null_on_a_field_ignores_rows_without_the_struct(project):
     project.having([ID, "s: struct<a: int>"], [{"id": 1, "s": None}, {"id": 2, "s": {"a": None}}])
     project.spec([ID, "s: struct<a: int not null>"])

@@ -133,7 +133,7 @@ def test_validate_takes_paths_without_a_project(project, tmp_path):
 def test_a_missing_lake_is_an_error_and_is_not_created(project):
     project.spec([ID])
     assert project.run("apply", "-y", "--lake", "gone", exits=1).stderr == (
-        "error: the lake gone does not exist\n"
+        f"error: the lake {project.root}/gone does not exist\n"
     )
     assert not (project.root / "gone").exists()
 
@@ -157,6 +157,8 @@ def test_a_governed_table_that_is_not_there_yet_exits_with_5(project):
     write_deltalake(project.path(), pa.table({"id": [1]}))
     project.apply()
     assert project.table().version() == 0
+    project.write("tables/t.yml", "table: dev.s.t\nrow_filter: {function: a.b.c, columns: [zz]}\n")
+    assert "no column zz" in project.run("plan", exits=1).stderr
 
 
 def test_against_plans_without_a_lake(project):

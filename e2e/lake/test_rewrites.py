@@ -26,6 +26,12 @@ def values(project):
         ("float", "double", [0.5, float("inf")], [0.5, float("inf")]),
         ("double", "decimal(5,2)", [0.1, -3.0], [Decimal("0.10"), Decimal(-3)]),
         ("string", "decimal(5,2)", ["1.50", "007", "-0"], [Decimal("1.5"), 7, 0]),
+        (
+            "double",
+            "string",
+            [1e20, -1e-5, 0.25, float("inf")],
+            ["1.0E20", "-1.0E-5", "0.25", "Infinity"],
+        ),
         ("string", "date", ["2024-02-29"], [date(2024, 2, 29)]),
         ("string", "timestamp", ["2024-02-29 13:00:00.5+01:00"], [NOON]),
         ("timestamp", "string", [NOON], ["2024-02-29 12:00:00.500"]),
@@ -64,6 +70,7 @@ def test_a_type_change_keeps_every_value(project, old, new, before, after):
         ("timestamp", "date", datetime(2024, 1, 1, tzinfo=UTC), NOON),
         ("string", "date", "2024-01-01", "2024-01-01 10:00:00"),
         ("string", "timestamp", "2024-01-01", "2024-01-01 10:00:00.1234567"),
+        ("string", "timestamp_ntz", "2024-01-01T10:00:00Z", "2024-01-01T10:00:00+02:00"),
         ("string", "varchar(3)", "één", "vier"),
         ("array<string>", "array<int>", ["1"], ["1", "x"]),
         ("struct<a: double>", "struct<a: int>", {"a": 1.0}, {"a": 1.5}),
@@ -88,6 +95,7 @@ def test_a_cast_that_means_something_else_on_databricks_needs_using(project):
     [
         ("double", "N / 2", [3.5, None]),
         ("decimal(9,8)", "cast(n / 3.0 AS decimal(9,8))", [Decimal("2.33333333"), None]),
+        ("double", "ln(id - 1)", [None, 0.0]),
         ("int", "round(n * 1.5)", [11, None]),
         ("string", "concat(s, '-', \"x\")", ["it's-x", None]),
         ("string", r"if(s = 'it\'s', upper(`s`), 'other')", ["IT'S", "other"]),
@@ -201,8 +209,9 @@ def test_partitioning_comes_and_goes(project, data_type, partitions):
         assert values(project) == partitions
 
 
-def test_an_empty_string_cannot_become_a_partition(project):
-    project.having([ID, "v: string"], [{"id": 1, "v": ""}])
+@pytest.mark.parametrize("text", ["", "__HIVE_DEFAULT_PARTITION__"])
+def test_a_string_that_reads_as_null_cannot_become_a_partition(project, text):
+    project.having([ID, "v: string"], [{"id": 1, "v": text}])
     project.spec([ID, "v: string"], "partitioned_by: [v]")
     assert "turn into NULL" in project.apply_fails()
 
@@ -223,6 +232,17 @@ def test_a_seed_is_the_tables_whole_content(project):
     assert [list(row.values()) for row in project.rows()] == [
         ["NO", Decimal("1.10"), True, date(2024, 2, 29), None],
         ["é", None, False, None, None],
+    ]
+
+
+def test_a_seed_takes_literals_as_people_write_them(project):
+    project.spec(
+        ["f: float", "n: int", "at: timestamp"],
+        "seed: [{f: 3.14159265, n: 1.0, at: 2024-02-29 12:00}]",
+    )
+    project.apply()
+    assert project.rows() == [
+        {"f": pytest.approx(3.14159265), "n": 1, "at": NOON.replace(microsecond=0)}
     ]
 
 

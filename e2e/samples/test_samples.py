@@ -52,7 +52,7 @@ def test_every_table_that_opens_imports_and_the_plan_only_claims(project, unpack
     for name, folder in TABLES.items():
         shutil.copytree(unpacked / folder, project.path(name))
     assert len(TABLES) == 24
-    assert "catalog_managed_0 is left out" in project.run("import", "dev.s", exits=1).stderr
+    assert "catalog_managed_0 is left out" in project.run("import", "dev.s").stderr
     steps = project.plan()["steps"]
     assert [step["action"]["type"] for step in steps] == ["claim"] * 23
     blocked = {step["object"].removeprefix("dev.s.") for step in steps if step["blocked"]}

@@ -121,6 +121,10 @@ impl SourceArgs {
             return self.read.open(checkout, target).map(Source::Lake);
         };
         let simulate = || -> Result<LiveState> {
+            // What comes before a project's first commit.
+            if folder.read_dir()?.next().is_none() {
+                return Ok(LiveState::default());
+            }
             let mut other = Checkout::in_folder(folder)?;
             // Git keeps no empty folders, so a project without specs lacks the one for them.
             other.project.spec_paths.retain(|path| other.files.locate(path).exists());

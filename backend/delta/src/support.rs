@@ -7,7 +7,7 @@ use polder_spec::{Constraint, DataType, Field, Fill, Kind, Object, Table, proper
 
 use crate::{
     error::{Result, refuse},
-    log::properties,
+    log::{checks, properties},
     rows::{self, Stage, any_type},
     steps,
     stores::openable,
@@ -26,11 +26,21 @@ impl Platform for LakePlatform {
         match vet(action, object) {
             Err(cause) => Support::Blocked(cause.to_string()),
             Ok(()) if is_folder || (kind == Kind::Table && !is_only_recorded(action)) => {
-                Support::Runs
+                caveat(action, object).map_or(Support::Runs, Support::RunsWithCaveat)
             }
             Ok(()) => Support::RecordedOnly,
         }
     }
+}
+
+fn caveat(action: &Action, live: Option<&LiveObject>) -> Option<String> {
+    let Action::AddConstraint { constraint: Constraint::Check(check) } = action else {
+        return None;
+    };
+    let table = live?.shape.as_table()?;
+    let is_known = rows::is_known_to_delta_rs(&checks::portable(&check.expression, table), table);
+    let caveat = "delta-rs cannot evaluate this check, so Python's deltalake will refuse every write to the table.";
+    (!is_known).then(|| caveat.to_owned())
 }
 
 /// Whether an action on a table changes only its catalog document.

@@ -25,6 +25,8 @@ pub enum Reshaping {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Support {
     Runs,
+    /// It runs, at a cost that this sentence adds.
+    RunsWithCaveat(String),
     /// It is written down, and nothing enforces it.
     RecordedOnly,
     /// It cannot run, for the cause in this sentence.

@@ -3,7 +3,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use polder_planner::import::{self, Import};
 use polder_spec::{Name, PROJECT_FILE_NAMES, SchemaName, SpecSet};
 
@@ -64,7 +64,8 @@ pub async fn run(args: Args) -> Outcome {
     write(&imported, &folder, &if args.output.is_some() { HashMap::new() } else { described })?;
 
     let is_complete = live.objects.keys().all(|name| live.not_read(name).is_none());
-    Ok(if is_complete { Exit::Success } else { Exit::Failure })
+    ensure!(is_complete || !imported.specs.is_empty(), "nothing in {} could be read", args.schema);
+    Ok(Exit::Success)
 }
 
 fn specs_folder(checkout: &Checkout) -> PathBuf {

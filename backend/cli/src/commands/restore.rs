@@ -36,5 +36,5 @@ pub async fn run(Args { table, to, connection, output }: Args) -> Outcome {
 fn restore_to(text: &str) -> Result<RestoreTo, &'static str> {
     (text.parse().map(RestoreTo::Version))
         .or_else(|_| text.parse::<DateTime<Utc>>().map(RestoreTo::Time))
-        .map_err(|_| "expected a version number, or a time with its zone")
+        .map_err(|_| "expected a version number, or a time such as 2026-03-01T06:00:00Z")
 }

@@ -9,8 +9,7 @@ use delta_kernel::{
 use deltalake::arrow::datatypes::Schema as ArrowSchema;
 use polder_planner::{Action, Limits, Value as Lineage};
 use polder_spec::{
-    Check, Constraint, DataType, Entries, Expression, FieldPath, Fill, ObjectName, Table, property,
-    same_name,
+    Check, Constraint, DataType, Entries, FieldPath, Fill, ObjectName, Table, property, same_name,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -18,7 +17,7 @@ use url::Url;
 use uuid::Uuid;
 
 use super::{
-    properties,
+    checks, properties,
     protocol::Protocol,
     schema::{self, StoredField, StoredType},
 };
@@ -83,10 +82,12 @@ impl Definition {
         table.partitioned_by = self.metadata.partition_columns.clone();
         for (key, value) in &self.metadata.configuration {
             match key.strip_prefix(property::CHECK_PREFIX) {
-                Some(name) => table.constraints.push(Constraint::Check(Check {
-                    name: name.to_owned(),
-                    expression: Expression(value.clone()),
-                })),
+                Some(name) => {
+                    let expression = checks::read(value, &table);
+                    table
+                        .constraints
+                        .push(Constraint::Check(Check { name: name.to_owned(), expression }));
+                }
                 None => drop(table.properties.insert(key.clone(), value.clone())),
             }
         }
@@ -267,7 +268,9 @@ impl Definition {
             // Spark finds a check by its name in lower case. One that is there keeps its key.
             let key = format!("{}{name}", property::CHECK_PREFIX);
             let key = if old.contains_key(&key) { key } else { key.to_lowercase() };
-            self.metadata.configuration.insert(key, expression.to_string());
+            let kept = old.get(&key).filter(|stored| checks::read(stored, after) == *expression);
+            let stored = kept.cloned().unwrap_or_else(|| checks::portable(expression, after).0);
+            self.metadata.configuration.insert(key, stored);
         }
     }
 

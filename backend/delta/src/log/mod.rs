@@ -5,6 +5,7 @@
 //! a feature they cannot scan, respell checks, and retry over other writers' commits.
 
 mod actions;
+pub mod checks;
 pub mod contents;
 mod definition;
 mod files;

@@ -1,7 +1,9 @@
 //! Casting scalars without changing what they say.
 
+use std::sync::Arc;
+
 use deltalake::arrow::{
-    array::{Array, ArrayRef, AsArray},
+    array::{Array, ArrayRef, AsArray, StringArray},
     compute::{CastOptions, cast, cast_with_options, kernels::cmp::not_distinct},
     datatypes::{DataType as Arrow, TimeUnit},
     util::display::FormatOptions,
@@ -40,7 +42,12 @@ pub fn is_sound(from: &Arrow, to: &Arrow) -> bool {
 }
 
 pub fn exactly(source: &ArrayRef, to: &Arrow) -> Result<Cast> {
-    let values = cast_with_options(source, to, &AS_SPARK_PRINTS)?;
+    let mut values = cast_with_options(source, to, &AS_SPARK_PRINTS)?;
+    if let Some(printed) =
+        values.as_string_opt::<i32>().filter(|_| source.data_type().is_floating())
+    {
+        values = Arc::new(printed.iter().map(|it| it.map(as_java_prints)).collect::<StringArray>());
+    }
     let nulled = values.logical_null_count().saturating_sub(source.logical_null_count());
     let cut = match (family(source.data_type()), family(to)) {
         (Family::Text, Family::Time) => times_cut(source, &values)?,
@@ -100,10 +107,34 @@ fn times_cut(source: &ArrayRef, values: &ArrayRef) -> Result<usize> {
     };
     let texts = cast(source, &Arrow::Utf8)?;
     let texts = texts.as_string::<i32>();
+    // Databricks drops a text's zone where the target has none, and Arrow moves the time to UTC.
+    let has_no_zone = !matches!(values.data_type(), Arrow::Timestamp(_, Some(_)));
+    let is_shifted = |text: &str| {
+        let time = text.get("2024-01-01".len()..).unwrap_or_default();
+        let offset = time.rsplit_once(['+', '-', '/']).map_or("", |(_, offset)| offset);
+        has_no_zone && offset.contains(|it| !matches!(it, '0' | ':'))
+    };
     let is_cut = |&row: &usize| {
-        stated.is_valid(row) && (!is_kept.value(row) || has_nanoseconds(texts.value(row)))
+        let text = texts.value(row);
+        stated.is_valid(row) && (!is_kept.value(row) || has_nanoseconds(text) || is_shifted(text))
     };
     Ok((0..values.len()).filter(|&row| values.is_valid(row)).filter(is_cut).count())
+}
+
+/// Spark prints a float as Java does: plainly from 0.001 up to ten million, and else as `1.0E20`.
+fn as_java_prints(printed: &str) -> String {
+    let Some((is_negative, digits, last_power)) = digits(printed).filter(|it| !it.1.is_empty())
+    else {
+        return printed.replace("inf", "Infinity");
+    };
+    let power = last_power + digits.len() as i64 - 1;
+    if (-3..7).contains(&power) {
+        return printed.to_owned();
+    }
+    let (first, rest) = digits.split_at(1);
+    let (sign, rest) =
+        (if is_negative { "-" } else { "" }, if rest.is_empty() { "0" } else { rest });
+    format!("{sign}{first}.{rest}E{power}")
 }
 
 /// `1.50` and `15e-1` are the same number.

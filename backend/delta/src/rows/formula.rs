@@ -27,10 +27,17 @@ use crate::error::{Error, Result};
 
 static SESSION: LazyLock<SessionState> = LazyLock::new(|| {
     let mut config = SessionConfig::new();
+    config.options_mut().sql_parser.enable_ident_normalization = false;
     // As on Databricks, `0.1` is a decimal.
     config.options_mut().sql_parser.parse_float_as_decimal = true;
     SessionContext::new_with_config(config).state()
 });
+
+/// Whether delta-rs, which takes a stored check as DataFusion's own SQL, can make sense of this one.
+pub fn is_known_to_delta_rs(check: &Expression, table: &Table) -> bool {
+    let schema = arrays::schema(table).ok().and_then(|schema| DFSchema::try_from(schema).ok());
+    schema.is_none_or(|schema| SESSION.create_logical_expr(&check.0, &schema).is_ok())
+}
 
 #[derive(Debug)]
 pub struct Formula {

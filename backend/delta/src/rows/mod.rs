@@ -6,6 +6,7 @@ mod convert;
 mod copy;
 mod formula;
 mod parquet;
+mod seed;
 mod sql;
 mod stage;
 mod tally;
@@ -24,8 +25,10 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::{
     copy::{CHANGE_DATA, Layout, StoredColumn},
+    formula::is_known_to_delta_rs,
     parquet::{FileReader, StoredRows},
-    stage::{Stage, seed_rows},
+    seed::seed_rows,
+    stage::Stage,
     tally::Tally,
     write::Writer,
     zorder::zorder,

@@ -17,7 +17,7 @@ use sqlparser::{
 use crate::error::{Error, Result, refuse};
 
 /// Functions that have the same name and meaning in both.
-const SAME: [&str; 30] = [
+const SAME: [&str; 28] = [
     "abs",
     "btrim",
     "char_length",
@@ -33,8 +33,6 @@ const SAME: [&str; 30] = [
     "isnan",
     "least",
     "length",
-    "ln",
-    "log10",
     "lower",
     "lpad",
     "md5",
@@ -197,6 +195,7 @@ impl Translator<'_> {
             (name, _) if SAME.contains(&name) => format!("{name}({all})"),
             ("ltrim" | "rtrim" | "reverse" | "sqrt" | "upper", [_]) => format!("{name}({all})"),
             ("left" | "right", [_, _]) if is_positive(given[1]) => format!("{name}({all})"),
+            ("ln" | "log10", [it]) => format!("(CASE WHEN {it} > 0 THEN {name}({it}) END)"),
             ("startswith", [_, _]) => format!("starts_with({all})"),
             ("endswith", [_, _]) => format!("ends_with({all})"),
             ("regexp_like", [_, _]) => format!("regexp_like({all})"),

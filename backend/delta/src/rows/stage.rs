@@ -2,15 +2,13 @@
 //!
 //! Checking a plan and running it use the same stage, so a count of zero means that the step fits.
 
-use std::sync::Arc;
-
 use deltalake::arrow::{
-    array::{ArrayRef, AsArray, RecordBatch, StringArray, new_null_array},
+    array::{ArrayRef, AsArray, RecordBatch, new_null_array},
     compute::{is_null, kernels::zip::zip},
     datatypes::SchemaRef,
 };
 use polder_planner::{Action, Value};
-use polder_spec::{Constraint, DataType, Field, FieldPath, Seed, Table, same_name};
+use polder_spec::{Constraint, Field, FieldPath, Table, same_name};
 
 use super::{
     arrays,
@@ -49,21 +47,9 @@ enum Recipe {
     Filled(Formula),
 }
 
-/// A seed's rows as text, and the table of strings that they are the rows of.
-pub fn seed_rows(seed: &Seed, table: &Table) -> Result<(Table, RecordBatch)> {
-    let columns = seed.columns.iter().map(|name| Field::new(name, DataType::String).into());
-    let texts = Table::new(table.name.clone(), columns.collect());
-    let values = (0..seed.columns.len()).map(|column| -> ArrayRef {
-        let cells = seed.rows.iter().map(|row| row.get(column)?.as_deref());
-        Arc::new(cells.collect::<StringArray>())
-    });
-    let rows = arrays::batch(&arrays::schema(&texts)?, values.collect(), seed.rows.len())?;
-    Ok((texts, rows))
-}
-
 impl Stage {
     /// The stage that takes rows of `before` to rows of `after`. For a seed, `before` is the
-    /// table of [`seed_rows`]. Fails if an expression or a cast is beyond the engine.
+    /// table of [`super::seed_rows`]. Fails if an expression or a cast is beyond the engine.
     pub fn new(action: &Action, before: &Table, after: &Table) -> Result<Self> {
         let outputs = (after.columns.iter().enumerate())
             .map(|(index, _)| Output::new(action, before, after, index))
@@ -181,9 +167,13 @@ impl Output {
             inspect(&values, &self.field, 0, &path, tally)?;
         }
         if let Some(texts) = values.as_string_opt::<i32>().filter(|_| self.partitions) {
-            let empty = texts.iter().filter(|text| *text == Some("")).count();
+            let is_null_in_a_path =
+                |text: &&str| matches!(*text, "" | "__HIVE_DEFAULT_PARTITION__");
+            let empty = texts.iter().flatten().filter(is_null_in_a_path).count();
             tally.faults(
-                format!("empty strings in {path}, which a partition would turn into NULL"),
+                format!(
+                    "strings in {path}, such as empty ones, that a partition would turn into NULL"
+                ),
                 empty,
             );
         }

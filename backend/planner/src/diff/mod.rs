@@ -256,9 +256,12 @@ impl Differ<'_> {
             return;
         };
         let columns = Positions::of(fields_of(&live.columns));
-        for missing in governed.columns.iter().filter(|named| columns.get(&named.name).is_none()) {
-            let cause = format!("{} has no column {}", live.name, missing.name);
-            let subject = Subject::Field(FieldPath::column(fold(&missing.name)));
+        let masks = governed.columns.iter().filter_map(|column| column.mask.as_ref());
+        let passed = masks.chain(&governed.row_filter).flat_map(|call| &call.columns);
+        let named = governed.columns.iter().map(|column| &column.name).chain(passed);
+        for missing in named.filter(|name| columns.get(name).is_none()) {
+            let cause = format!("{} has no column {missing}", live.name);
+            let subject = Subject::Field(FieldPath::column(fold(missing)));
             self.need(subject, Need::Impossible(cause));
         }
     }

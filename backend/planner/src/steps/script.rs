@@ -135,6 +135,7 @@ impl<'a> Script<'a> {
                 step.cost = wording::recorded_cost(action, self.kind);
                 step.recorded_only = true;
             }
+            (Support::RunsWithCaveat(caveat), _) => step.cost.extend([" ", &caveat]),
             (Support::Runs, _) => {}
         }
         self.steps.push(step);
