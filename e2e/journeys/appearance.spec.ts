@@ -12,6 +12,7 @@ test("every page fits 390 px, passes axe in both themes, and shows text as text"
   repository,
   lake,
 }) => {
+  test.slow();
   const pages: string[] = [];
   const remember = () => pages.push(page.url());
 

@@ -99,6 +99,24 @@ test("a table that cannot be read is neither in sync nor missing", async ({ admi
   await admin.sees("Nothing to do for what could be read");
 });
 
+test("a step that the engine cannot run blocks the plan, and says why", async ({
+  admin,
+  repository,
+}) => {
+  repository.write({
+    "tables/hide.yml":
+      "function: dev.iot.hide\nparameters: [{name: v, type: double}]\nreturns: double\nbody: 'NULL'\n",
+  });
+  repository.replace("type: double}", "type: double, mask: dev.iot.hide}");
+  await admin.syncs();
+  await admin.plans();
+  await admin.sees("This plan cannot run: 1 step blocked");
+  await expect(admin.step("Blocked:")).toContainText("cannot enforce a mask");
+  await expect(admin.button("Approve")).toBeDisabled();
+  await admin.opens("dev");
+  await admin.sees("Plan 1 has steps that cannot run");
+});
+
 test("a page outlasts a restart of the server, with what was typed", async ({
   admin,
   server,

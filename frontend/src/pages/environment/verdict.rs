@@ -51,6 +51,9 @@ pub fn Verdict(environment: Memo<Environment>, is_on_drift_tab: Memo<bool>) -> i
 
 fn open_plan(plan: PlanSummary) -> Option<impl IntoView> {
     let (tone, state, label) = match plan.status {
+        PlanStatus::AwaitingApproval if plan.step_counts.blocked > 0 => {
+            (Tone::Warning, "has steps that cannot run", "See why")
+        }
         PlanStatus::AwaitingApproval => (Tone::Accent, "is waiting for approval", "Review it"),
         PlanStatus::Approved => (Tone::Accent, "is approved and not yet applied", "Open it"),
         PlanStatus::Applying => (Tone::Accent, "is being applied", "Watch it"),
