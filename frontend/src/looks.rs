@@ -167,6 +167,11 @@ pub fn task_name(kind: TaskKind) -> &'static str {
         TaskKind::Scan => "Drift scan",
         TaskKind::Import => "Import",
         TaskKind::Export => "Export",
+        TaskKind::Preview => "Preview",
+        TaskKind::Maintain => "Maintenance",
+        TaskKind::Trace => "Trace",
+        TaskKind::PlanIntervention => "Intervention plan",
+        TaskKind::Intervene => "Intervention",
     }
 }
 

@@ -2,7 +2,10 @@
 
 use sea_orm_migration::{prelude::*, sea_orm::DatabaseTransaction};
 
-const MIGRATIONS: [Sql; 1] = [Sql { name: "0001_initial", text: include_str!("0001_initial.sql") }];
+const MIGRATIONS: [Sql; 2] = [
+    Sql { name: "0001_initial", text: include_str!("0001_initial.sql") },
+    Sql { name: "0002_maintenance", text: include_str!("0002_maintenance.sql") },
+];
 
 /// Applies the migrations that the database lacks.
 pub async fn run(transaction: &DatabaseTransaction) -> Result<(), DbErr> {

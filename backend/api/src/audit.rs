@@ -62,6 +62,19 @@ keywords! {
         CancelRequested,
         /// A task failed or was cancelled.
         TaskStopped,
+        /// A run or a preview was asked for, or a run was resumed.
+        RunRequested,
+        RunFinished,
+        HoldPlaced,
+        HoldLifted,
+        TraceRequested,
+        Traced,
+        /// An intervention's approval, loss confirmation and apply request have a plan's actions.
+        InterventionRequested,
+        InterventionPlanned,
+        InterventionStale,
+        InterventionDiscarded,
+        Intervened,
     }
 }
 

@@ -14,6 +14,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::{
     Availability, EnvironmentId, ObjectCounts, PlanSummary, ProjectId, RevisionSummary, Scan,
+    Storage, StorageSettings,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -26,6 +27,8 @@ pub struct Environment {
     pub schedule: Option<Schedule>,
     pub next_scan_at: Option<DateTime<Utc>>,
     pub observe_only: bool,
+    pub storage: Storage,
+    pub run_schedules: bool,
     /// The revision in use. A sync moves it only to one that is valid for the target, so it may be
     /// older than the project's latest, or null.
     pub revision: Option<RevisionSummary>,
@@ -51,13 +54,20 @@ pub struct EnvironmentSettings {
     /// Scan and adopt, but never write to a table. Claims then do not count as differences.
     #[serde(default)]
     pub observe_only: bool,
+    /// Leave it out to keep what is connected.
+    #[serde(default)]
+    pub storage: Option<StorageSettings>,
+    /// Run maintenance jobs on the schedules that their files give them.
+    #[serde(default)]
+    pub run_schedules: bool,
 }
 
 /// Where an environment's tables are.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Connection {
-    /// The embedded engine, on an existing folder of the server given by its absolute path.
+    /// The embedded engine, on an existing folder of the server given by its absolute path, or on
+    /// an `s3://` or `abfss://` URL under one of the storage roots.
     Lake { path: String },
 }
 

@@ -42,6 +42,8 @@ pub struct Survivors {
     pub old_files: u64,
     /// Live files in which the rows are only marked as deleted.
     pub files_behind_deletion_vectors: u64,
+    /// Live files that show rows from before the cutoff: they were restored, or arrived late.
+    pub live_files: u64,
     pub change_data_files: u64,
     /// Their folders.
     pub backups: Vec<String>,

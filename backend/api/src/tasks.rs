@@ -14,7 +14,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{Actor, EnvironmentId, PlanId, ProjectId, ProposalId, TaskId};
+use crate::{Actor, EnvironmentId, InterventionId, PlanId, ProjectId, ProposalId, RunId, TaskId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Task {
@@ -31,6 +31,8 @@ pub struct Task {
     pub environment_id: Option<EnvironmentId>,
     pub plan_id: Option<PlanId>,
     pub proposal_id: Option<ProposalId>,
+    pub run_id: Option<RunId>,
+    pub intervention_id: Option<InterventionId>,
     pub requested_by: Actor,
     pub created_at: DateTime<Utc>,
     pub started_at: Option<DateTime<Utc>>,
@@ -46,6 +48,12 @@ keywords! {
         Scan,
         Import,
         Export,
+        Preview,
+        Maintain,
+        /// Looks where deleted rows survive.
+        Trace,
+        PlanIntervention,
+        Intervene,
     }
 }
 

@@ -7,20 +7,31 @@ use crate::{
     db::Change,
     drift, environments,
     error::Result,
+    maintenance::{self, evidence, holds, interventions, runs},
     plans, proposals, revisions,
     tasks::{Attempt, Finished, Task},
 };
 
 pub(crate) async fn run(context: &Context, attempt: &Attempt) -> anyhow::Result<Finished> {
+    if !attempt.task.places.is_empty() {
+        // A restore that has just ended must not hold up the next writer.
+        holds::tend(context, attempt.task.environment_id).await?;
+    }
     match attempt.task.kind {
         TaskKind::Sync => attempt.interruptibly(revisions::sync(context, attempt)).await,
         TaskKind::Plan => attempt.interruptibly(plans::make(context, attempt)).await,
         TaskKind::Check => attempt.interruptibly(plans::check(context, attempt)).await,
         TaskKind::Scan => attempt.interruptibly(drift::scan(context, attempt)).await,
         TaskKind::Import => attempt.interruptibly(proposals::import(context, attempt)).await,
-        // These two write elsewhere, so they choose their own moment to stop.
+        TaskKind::Trace => attempt.interruptibly(evidence::trace(context, attempt)).await,
+        TaskKind::PlanIntervention => {
+            attempt.interruptibly(interventions::plan(context, attempt)).await
+        }
+        // These write elsewhere, so they choose their own moment to stop.
         TaskKind::Apply => plans::apply(context, attempt).await,
         TaskKind::Export => proposals::export(context, attempt).await,
+        TaskKind::Preview | TaskKind::Maintain => runs::run(context, attempt).await,
+        TaskKind::Intervene => interventions::apply(context, attempt).await,
     }
 }
 
@@ -30,11 +41,25 @@ pub(crate) async fn stopped(change: &mut Change, task: &Task, reason: &str) -> R
         TaskKind::Plan => plans::planning_stopped(change, task, reason).await,
         TaskKind::Apply => plans::apply_stopped(change, task, reason).await,
         TaskKind::Import | TaskKind::Export => proposals::stopped(change, task, reason).await,
-        TaskKind::Sync | TaskKind::Check | TaskKind::Scan => Ok(()),
+        TaskKind::PlanIntervention | TaskKind::Intervene => {
+            interventions::stopped(change, task, reason).await
+        }
+        TaskKind::Sync
+        | TaskKind::Check
+        | TaskKind::Scan
+        | TaskKind::Preview
+        | TaskKind::Maintain
+        | TaskKind::Trace => Ok(()),
     }
 }
 
 /// Queues the tasks whose time has come.
 pub(crate) async fn queue_due(context: &Context) -> Result<()> {
-    environments::queue_due_scans(context).await
+    environments::queue_due_scans(context).await?;
+    maintenance::jobs::queue_due(context).await
+}
+
+/// Brings the storage in line with what the database says of it.
+pub(crate) async fn tend(context: &Context) -> Result<()> {
+    holds::tend(context, None).await
 }

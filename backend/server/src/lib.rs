@@ -16,6 +16,7 @@ mod http;
 mod input;
 mod jobs;
 mod keys;
+mod maintenance;
 mod plans;
 mod postgres;
 mod process;

@@ -136,8 +136,8 @@ impl Worker {
 
     async fn connect(settings: Settings, data_dir: &Path, url: &Secret) -> anyhow::Result<Self> {
         let keys = Keys::load(settings.secret_key.as_ref(), data_dir)?;
-        // Each task and its heartbeat, then the listener, the claims and the housekeeping.
-        let db = db::connect(url, settings.workers * 2 + 3).await?;
+        // Each task and its heartbeat, then the listener, the claims, the housekeeping and the holds.
+        let db = db::connect(url, settings.workers * 2 + 4).await?;
         db::migrate(&db).await?;
         let mirrors = data_dir.join("git");
         let context = Context { db, keys, engines: settings.engines, mirrors, demo: None };

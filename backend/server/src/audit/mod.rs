@@ -4,7 +4,10 @@ mod routes;
 mod row;
 
 use chrono::{SubsecRound, Utc};
-use polder_api::{Actor, AuditAction, EnvironmentId, PlanId, ProjectId, ProposalId, Verification};
+use polder_api::{
+    Actor, AuditAction, EnvironmentId, InterventionId, PlanId, ProjectId, ProposalId, RunId,
+    Verification,
+};
 pub(crate) use routes::routes;
 use sea_orm::{
     ConnectionTrait, DatabaseTransaction, DbErr, EntityTrait, IntoActiveModel, QueryOrder,
@@ -30,6 +33,9 @@ pub(crate) struct Subject {
     pub environment: Option<EnvironmentId>,
     pub plan: Option<PlanId>,
     pub proposal: Option<ProposalId>,
+    /// An event has these two in its details.
+    pub run: Option<RunId>,
+    pub intervention: Option<InterventionId>,
 }
 
 impl Event {

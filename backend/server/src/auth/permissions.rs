@@ -24,6 +24,12 @@ pub(crate) enum Permission {
     /// Adopt or import.
     Propose,
     Export,
+    /// Preview maintenance, which reads rows.
+    Preview,
+    Maintain,
+    Trace,
+    PlaceHold,
+    LiftHold,
     Cancel,
     RunDemo,
 }

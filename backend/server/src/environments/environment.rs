@@ -1,5 +1,6 @@
 use polder_api::{
     Connection, EnvironmentId, ObjectCounts, PlanId, ProjectId, RevisionId, ScanId, Schedule,
+    Storage,
 };
 use sea_orm::entity::prelude::*;
 
@@ -15,6 +16,10 @@ pub struct Model {
     pub target: String,
     pub connection: Stored<Connection>,
     pub observe_only: bool,
+    pub storage: Stored<Storage>,
+    /// The credentials and the token of `storage`.
+    pub sealed_secrets: Option<Vec<u8>>,
+    pub run_schedules: bool,
     pub schedule: Option<Stored<Schedule>>,
     pub next_scan_at: Option<DateTimeUtc>,
     pub revision_id: Option<RevisionId>,

@@ -2,11 +2,11 @@
 
 mod environment;
 mod history;
+mod reach;
 mod routes;
 mod schedule;
 mod settings;
-
-use std::sync::Arc;
+mod storage;
 
 pub(crate) use environment::Model as Environment;
 use environment::{Column, Entity};
@@ -14,7 +14,6 @@ use polder_api::{
     Actor, AuditAction, Availability, Connection, EnvironmentId, RevisionId, RevisionSummary,
     TaskKind,
 };
-use polder_engine::{Engine, EngineError};
 pub(crate) use routes::routes;
 pub(crate) use schedule::queue_due_scans;
 use sea_orm::{
@@ -24,12 +23,11 @@ use sea_orm::{
 use serde_json::json;
 
 use crate::{
-    Context,
     audit::{Event, Subject},
     db::Change,
     drift,
     error::{Error, Result, refused},
-    plans, revisions,
+    maintenance, plans, revisions,
     tasks::{self, NewTask, Task},
     wording::short,
 };
@@ -76,12 +74,6 @@ impl Environment {
         })
     }
 
-    /// The project file has no say in this: its `lake`, `profile` and `warehouse_id` are not read.
-    pub(crate) async fn engine(&self, context: &Context) -> Result<Arc<dyn Engine>, EngineError> {
-        let Connection::Lake { path } = &*self.connection;
-        context.engines.connect(&polder_engine::Connection::Lake { path: path.into() }).await
-    }
-
     pub(crate) fn planner_options(&self) -> polder_planner::Options {
         polder_planner::Options { skip_claims: self.observe_only, ..Default::default() }
     }
@@ -89,6 +81,14 @@ impl Environment {
     /// Whether what was read under the other's settings still describes this one.
     pub(crate) fn reads_like(&self, other: &Self) -> bool {
         self.has_tables_of(other) && self.observe_only == other.observe_only
+    }
+
+    /// For a route that read the storage before it took the lock.
+    pub(crate) fn require_unchanged(&self, as_read: &Self) -> Result<()> {
+        match self.reaches_like(as_read) {
+            true => Ok(()),
+            false => Err(Error::conflict("stale", "The settings have just changed. Try again.")),
+        }
     }
 
     pub(crate) async fn enqueue(
@@ -103,12 +103,22 @@ impl Environment {
         let Connection::Lake { path } = &*self.connection;
         let takes_turns = matches!(kind, TaskKind::Apply | TaskKind::Scan);
         let exclusive_key = takes_turns.then(|| format!("lake:{path}"));
-        let task = NewTask { kind, project: self.project_id, subject, requested_by, exclusive_key };
+        let places = self.places(kind)?;
+        let task = NewTask {
+            kind,
+            project: self.project_id,
+            subject,
+            requested_by,
+            exclusive_key,
+            places,
+        };
         Ok(tasks::enqueue(change, task).await?)
     }
 
     fn has_tables_of(&self, other: &Self) -> bool {
-        self.connection == other.connection && self.target == other.target
+        self.connection == other.connection
+            && self.target == other.target
+            && self.lake().is_ok_and(|lake| self.shares_place(other, &lake))
     }
 }
 
@@ -133,6 +143,7 @@ pub(crate) async fn follow_revision(
         let reason =
             format!("The environment has moved to commit {commit} since this plan was made.");
         plans::overtake(change, &environment, &reason).await?;
+        maintenance::follow_revision(change, &environment).await?;
         if environment.read_at.is_some() {
             drift::queue_scan(change, &mut environment, actor).await?;
         }

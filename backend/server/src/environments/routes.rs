@@ -20,7 +20,7 @@ use crate::{
     db::{self, Change},
     drift,
     error::{Result, name_taken},
-    plans,
+    maintenance, plans,
     projects::Project,
     revisions,
 };
@@ -59,8 +59,10 @@ async fn create_environment(
     // The lock keeps a sync from passing the new environment by.
     let project = Project::lock(&change, *id).await?;
     caller.require(Permission::Configure, project.subject())?;
-    let environment = Model::configured(&context, &change, &project, settings.into_inner()).await?;
+    let environment =
+        Model::configured(&context, &change, &project, None, settings.into_inner()).await?;
     change.insert(&environment).await.map_err(name_taken)?;
+    maintenance::jobs::refresh(&change, &environment).await?;
     let summary = format!("created the environment {} in {}", environment.name, project.name);
     let event = Event::new(
         &caller.actor(),
@@ -99,7 +101,9 @@ async fn change_environment(
     let project = Project::lock(&change, Model::find(&*change, *id).await?.project_id).await?;
     let before = Model::lock(&change, *id).await?;
     caller.require(Permission::Configure, before.subject())?;
-    let wanted = Model::configured(&context, &change, &project, settings.into_inner()).await?;
+    let wanted =
+        Model::configured(&context, &change, &project, Some(&before), settings.into_inner())
+            .await?;
     let after = before.reconfigure(&mut change, wanted).await?;
     let summary = format!("changed the environment {} in {}", after.name, project.name);
     let event =
@@ -130,6 +134,8 @@ async fn views(db: &DatabaseTransaction, rows: Vec<Model>) -> Result<Vec<Environ
         schedule: row.schedule.map(|schedule| schedule.0),
         next_scan_at: row.next_scan_at,
         observe_only: row.observe_only,
+        storage: row.storage.0,
+        run_schedules: row.run_schedules,
         revision: row.revision_id.and_then(|id| revisions.get(&id).cloned()),
         counts: row.counts.0,
         last_scan: row.last_scan_id.and_then(|id| scans.remove(&id)),

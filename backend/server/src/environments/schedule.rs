@@ -1,9 +1,8 @@
 //! Scans on a cron schedule.
 
-use chrono::{DateTime, SubsecRound, Utc};
-use chrono_tz::{TZ_VARIANTS, Tz};
-use croner::parser::{CronParser, Seconds, Year};
+use chrono::{DateTime, Utc};
 use polder_api::Schedule;
+use polder_spec::maintenance::{self, ScheduleError};
 use sea_orm::{
     ColumnTrait, EntityTrait, QueryFilter, QuerySelect,
     sea_query::{LockBehavior, LockType},
@@ -38,23 +37,10 @@ pub(crate) async fn queue_due_scans(context: &Context) -> Result<()> {
 }
 
 pub(super) fn next_run(schedule: &Schedule, after: DateTime<Utc>) -> Result<DateTime<Utc>> {
-    let zone = time_zone(&schedule.time_zone)?;
-    let parser = CronParser::builder().seconds(Seconds::Disallowed).year(Year::Disallowed).build();
-    let cron = parser.parse(&schedule.cron).map_err(|cause| {
-        let form = "A schedule has five fields: minute, hour, day, month and weekday, as in `0 6 * * 1-5`.";
-        Error::invalid("cron", format!("{form} {}", sentence(cause)))
-    })?;
-    let next = cron.find_next_occurrence(&after.trunc_subsecs(0).with_timezone(&zone), false);
-    next.map(|next| next.to_utc())
-        .map_err(|_| Error::invalid("cron", "That schedule never comes round."))
-}
-
-fn time_zone(name: &str) -> Result<Tz> {
-    let known = TZ_VARIANTS.into_iter().find(|zone| zone.name().eq_ignore_ascii_case(name.trim()));
-    known.ok_or_else(|| {
-        Error::invalid(
-            "time_zone",
-            "Give a time zone's IANA name, such as Europe/Amsterdam or UTC.",
-        )
+    let schedule =
+        maintenance::Schedule { cron: schedule.cron.clone(), zone: schedule.time_zone.clone() };
+    schedule.next(after).map_err(|cause| {
+        let field = if cause == ScheduleError::Zone { "time_zone" } else { "cron" };
+        Error::invalid(field, sentence(cause))
     })
 }

@@ -1,38 +1,62 @@
 //! What a person may set on an environment, and what follows from changing it.
 
-use std::path::Path;
+use std::time::Duration;
 
 use chrono::Utc;
 use polder_api::{Connection, EnvironmentId, EnvironmentSettings, ObjectCounts};
+use polder_spec::{Location, Store};
 use serde_json::json;
 
-use super::{Environment, schedule};
+use super::{
+    Environment, schedule,
+    storage::{self, Connected},
+};
 use crate::{
     Context,
     db::{self, Change, Stored},
     drift,
     error::{Error, Result, name_taken},
-    input, plans,
+    input, maintenance, plans,
     projects::Project,
     revisions,
     wording::sentence,
 };
 
+/// How long a lake may take to answer before its settings are refused.
+const PATIENCE: Duration = Duration::from_secs(30);
+
 impl Environment {
-    /// A new environment of the locked project. It is not stored yet.
+    /// An environment of the locked project, with the id and the secrets of `before` if there is
+    /// one. It is not stored yet.
     pub(super) async fn configured(
         context: &Context,
         change: &Change,
         project: &Project,
+        before: Option<&Self>,
         settings: EnvironmentSettings,
     ) -> Result<Self> {
         let now = Utc::now();
         let target = input::line("target", &settings.target)?;
+        let id = before.map_or_else(|| EnvironmentId(db::new_id()), |before| before.id);
+        let Connection::Lake { path } = &settings.connection;
+        let lake = storage::location("path", path)?;
+        let (storage, sealed_secrets) = match (settings.storage, before) {
+            (None, Some(before)) => (before.storage.0.clone(), before.sealed_secrets.clone()),
+            (given, _) => {
+                let before = before.map(|it| it.connected(&context.keys)).unwrap_or_default();
+                let Connected { storage, secrets } =
+                    Connected::new(given.unwrap_or_default(), &before)?;
+                (storage, secrets.seal(&context.keys, id.0)?)
+            }
+        };
         let environment = Self {
-            id: EnvironmentId(db::new_id()),
+            id,
             project_id: project.id,
             name: input::name("name", &settings.name)?,
-            connection: Stored(resolve(settings.connection)?),
+            connection: Stored(Connection::Lake { path: lake.to_string() }),
+            storage: Stored(storage),
+            sealed_secrets,
+            run_schedules: settings.run_schedules,
             observe_only: settings.observe_only,
             next_scan_at: settings
                 .schedule
@@ -50,24 +74,28 @@ impl Environment {
             created_at: now,
         };
         environment.require_known_target(change, project).await?;
-        environment
-            .engine(context)
-            .await
-            .map_err(|cause| Error::invalid("path", sentence(cause)))?;
-        Ok(environment)
+        environment.require_coherent(&lake)?;
+        match tokio::time::timeout(PATIENCE, environment.engine(context)).await {
+            Ok(Ok(_)) => Ok(environment),
+            Ok(Err(cause)) => Err(Error::invalid("path", sentence(cause))),
+            Err(_) => Err(Error::invalid("path", format!("The lake {lake} does not answer."))),
+        }
     }
 
     /// Gives this locked environment the settings of `new`.
     pub(super) async fn reconfigure(&self, change: &mut Change, new: Self) -> Result<Self> {
-        let Self { name, target, connection, observe_only, schedule, next_scan_at, .. } = new;
-        let revision_id = if target == self.target { self.revision_id } else { new.revision_id };
+        let revision_id =
+            if new.target == self.target { self.revision_id } else { new.revision_id };
         let mut changed = Self {
-            name,
-            target,
-            connection,
-            observe_only,
-            schedule,
-            next_scan_at,
+            name: new.name,
+            target: new.target,
+            connection: new.connection,
+            observe_only: new.observe_only,
+            storage: new.storage,
+            sealed_secrets: new.sealed_secrets,
+            run_schedules: new.run_schedules,
+            schedule: new.schedule,
+            next_scan_at: new.next_scan_at,
             revision_id,
             ..self.clone()
         };
@@ -85,6 +113,7 @@ impl Environment {
             drift::forget(change, &mut changed).await?;
         }
         change.save(&changed).await.map_err(name_taken)?;
+        maintenance::follow_settings(change, self, &changed).await?;
         Ok(changed)
     }
 
@@ -96,7 +125,28 @@ impl Environment {
             "connection": *self.connection,
             "schedule": self.schedule.as_deref(),
             "observe_only": self.observe_only,
+            "storage": *self.storage,
+            "run_schedules": self.run_schedules,
         })
+    }
+
+    fn require_coherent(&self, lake: &Location) -> Result<()> {
+        if self.observe_only && self.run_schedules {
+            let detail = "An observe-only environment runs no jobs, so it cannot run schedules.";
+            return Err(Error::invalid("run_schedules", detail));
+        }
+        if lake.store != Store::Local && self.root_of(lake).is_none() {
+            let detail = format!("Connect a storage root that holds {lake}, with its credential.");
+            return Err(Error::invalid("path", detail));
+        }
+        let Some(backups) = self.backup_folder() else { return Ok(()) };
+        let roots = self.storage.roots.iter().filter_map(|root| root.location.parse().ok());
+        match roots.chain([lake.clone()]).find(|root| backups.contains(root)) {
+            Some(root) => {
+                Err(Error::invalid("backups", format!("The backup folder may not hold {root}.")))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Before the first sync, or while the project file is broken, any target may be right.
@@ -115,26 +165,5 @@ impl Environment {
             known.join(", ")
         );
         Err(Error::invalid("target", detail))
-    }
-}
-
-/// Gives each lake one spelling, by which its writers take turns.
-fn resolve(connection: Connection) -> Result<Connection> {
-    let Connection::Lake { path } = connection;
-    let path = input::line("path", &path)?;
-    if !Path::new(&path).is_absolute() {
-        return Err(Error::invalid(
-            "path",
-            "Give the lake as the absolute path of a folder on the server.",
-        ));
-    }
-    match Path::new(&path).canonicalize() {
-        Ok(resolved) => Ok(Connection::Lake { path: resolved.to_string_lossy().into_owned() }),
-        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => {
-            Err(Error::invalid("path", format!("The folder {path} does not exist on the server.")))
-        }
-        Err(cause) => {
-            Err(Error::invalid("path", format!("The folder {path} cannot be opened: {cause}.")))
-        }
     }
 }

@@ -22,7 +22,7 @@ pub use web_app::WebApp;
 use crate::{
     Context, audit, auth, demo, drift, environments,
     error::{Error, Result},
-    plans, projects, proposals, revisions, tasks,
+    maintenance, plans, projects, proposals, revisions, tasks,
 };
 
 const MAX_BODY_BYTES: usize = 2 << 20;
@@ -78,6 +78,7 @@ fn api_routes(config: &mut ServiceConfig) {
     plans::routes(config);
     drift::routes(config);
     proposals::routes(config);
+    maintenance::routes(config);
     tasks::routes(config);
     audit::routes(config);
     demo::routes(config);

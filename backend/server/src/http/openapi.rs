@@ -5,7 +5,8 @@ use actix_web::{
     web::{self, Data, Json},
 };
 use polder_api::{
-    AuditAction, BASE_PATH, CSRF_HEADER, ObjectState, Origin, Problem, TaskKind, TaskState,
+    AuditAction, BASE_PATH, CSRF_HEADER, CellStatus, ObjectState, Origin, Problem, RunMode,
+    TaskKind, TaskState,
 };
 use utoipa::{
     OpenApi as _,
@@ -24,7 +25,16 @@ use crate::auth::{ACCESS_COOKIE, is_open};
 #[derive(utoipa::OpenApi)]
 #[openapi(
     info(title = "Polder", description = "Plan, approve and apply changes to Delta tables."),
-    components(schemas(Problem, AuditAction, ObjectState, Origin, TaskKind, TaskState))
+    components(schemas(
+        Problem,
+        AuditAction,
+        CellStatus,
+        ObjectState,
+        Origin,
+        RunMode,
+        TaskKind,
+        TaskState
+    ))
 )]
 struct Outline;
 

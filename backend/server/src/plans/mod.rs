@@ -10,6 +10,7 @@
 mod actions;
 mod applying;
 mod checking;
+mod columns;
 mod content;
 mod dossier;
 mod journal;
@@ -26,6 +27,7 @@ use std::collections::HashMap;
 
 pub(crate) use applying::{apply, apply_stopped};
 pub(crate) use checking::check;
+pub(crate) use columns::{LeavingColumn, leaving_columns};
 use plan::{Column, Entity, Model as PlanRow};
 pub(crate) use planning::{make, planning_stopped};
 use polder_api::{Actor, AuditAction, EnvironmentId, PlanId, PlanStatus, PlanSummary};
@@ -94,7 +96,7 @@ impl PlanRow {
             project: Some(self.project_id),
             environment: Some(self.environment_id),
             plan: Some(self.id),
-            proposal: None,
+            ..Subject::default()
         }
     }
 

@@ -15,6 +15,7 @@ use crate::{
     drift::Reading,
     environments::Environment,
     error::Result,
+    maintenance::holds,
     tasks::{Attempt, Finished, Task},
     wording::count,
 };
@@ -75,6 +76,7 @@ pub(crate) async fn make(context: &Context, attempt: &Attempt) -> anyhow::Result
     attempt.log(&format!("Reading the history of {}.", count(points.len(), "table"))).await?;
     let plan =
         plan_restore(&*environment.engine(context).await?, &environment.target, &points).await?;
+    hold_tables(context, attempt, &environment, &row, &plan).await?;
     let mut change = attempt.begin().await?;
     let (environment, row) = PlanRow::lock(&change, row.id).await?;
     let outcome = store(&mut change, &environment, row, plan, BTreeSet::new()).await?;
@@ -99,6 +101,27 @@ pub(super) async fn discard(
         format!("discarded {}", plan.title(environment)),
     ));
     plan.enter(change, PlanStatus::Discarded, Some(reason)).await
+}
+
+/// A vacuum must not take the files that a restore is waiting to bring back.
+async fn hold_tables(
+    context: &Context,
+    attempt: &Attempt,
+    environment: &Environment,
+    row: &PlanRow,
+    plan: &Plan,
+) -> anyhow::Result<()> {
+    if plan.steps.iter().any(|step| step.blocked.is_some()) {
+        return Ok(());
+    }
+    let maintainer = environment.maintainer(context).await?;
+    let mut tables = Vec::new();
+    for step in &plan.steps {
+        if let Some(table) = step.object.as_object() {
+            tables.push(maintainer.locate(table).await?);
+        }
+    }
+    holds::hold_for_restore(context, attempt, environment, tables, &row.title(environment)).await
 }
 
 async fn plan_specs(

@@ -53,6 +53,7 @@ impl Project {
             subject: self.subject(),
             requested_by,
             exclusive_key: Some(mirror_key(self.id)),
+            places: Vec::new(),
         };
         let task = tasks::enqueue(change, sync).await?;
         self.last_sync_id = Some(task.id);

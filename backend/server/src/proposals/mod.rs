@@ -87,8 +87,8 @@ impl Proposal {
         Subject {
             project: Some(self.project_id),
             environment: Some(self.environment_id),
-            plan: None,
             proposal: Some(self.id),
+            ..Subject::default()
         }
     }
 

@@ -170,6 +170,7 @@ async fn queue_export(
         subject: proposal.subject(),
         requested_by: &caller.actor(),
         exclusive_key: Some(projects::mirror_key(proposal.project_id)),
+        places: Vec::new(),
     };
     proposal.task_id = Some(tasks::enqueue(change, export).await?.id);
     proposal.export = Some(Stored(ExportOrder {

@@ -34,6 +34,7 @@ pub(crate) struct NewTask<'a> {
     pub subject: Subject,
     pub requested_by: &'a Actor,
     pub exclusive_key: Option<String>,
+    pub places: Vec<String>,
 }
 
 /// Workers hear of the task when the change commits, and never if it does not.
@@ -43,10 +44,13 @@ pub(crate) async fn enqueue(change: &Change, new: NewTask<'_>) -> Result<Task, D
         kind: Set(new.kind),
         state: Set(TaskState::Queued),
         exclusive_key: Set(new.exclusive_key),
+        places: Set(new.places),
         project_id: Set(new.project),
         environment_id: Set(new.subject.environment),
         plan_id: Set(new.subject.plan),
         proposal_id: Set(new.subject.proposal),
+        run_id: Set(new.subject.run),
+        intervention_id: Set(new.subject.intervention),
         requested_by: Set(Stored(new.requested_by.clone())),
         ..Default::default()
     };
@@ -82,7 +86,7 @@ pub(super) async fn claim(db: &DatabaseConnection, lease: Duration) -> Result<Op
             SELECT id FROM tasks AS waiting
             WHERE state = 'queued' AND NOT EXISTS (
                 SELECT FROM tasks WHERE state = 'running' AND exclusive_key = waiting.exclusive_key
-            )
+            ) AND (places = '{}' OR are_free(places))
             ORDER BY id LIMIT 1
             FOR NO KEY UPDATE SKIP LOCKED
         )
@@ -171,9 +175,15 @@ pub(super) async fn stop(
     log_line::add(&**change, task.id, &reason).await?;
     let task = end(change, task, state).await?;
     let asker = &task.requested_by.name;
-    let summary = format!("stopped the {} that {asker} asked for: {reason}", task.kind);
+    let summary = format!("stopped the {} that {asker} asked for: {reason}", task.noun());
     let event = Event::new(&audit::polder(), AuditAction::TaskStopped, task.subject(), summary);
-    change.audit(event.details(json!({ "task": task.id, "kind": task.kind, "state": state })));
+    change.audit(event.details(json!({
+        "task": task.id,
+        "kind": task.kind,
+        "state": state,
+        "run": task.run_id,
+        "intervention": task.intervention_id,
+    })));
     jobs::stopped(change, &task, &reason).await?;
     Ok(task)
 }

@@ -101,7 +101,8 @@ async fn cancel_task(
     if task.state.is_finished() {
         return Err(Error::conflict("finished", "The task has already finished."));
     }
-    let summary = format!("cancelled the {} that {} asked for", task.kind, task.requested_by.name);
+    let summary =
+        format!("cancelled the {} that {} asked for", task.noun(), task.requested_by.name);
     let event = Event::new(&caller.actor(), AuditAction::CancelRequested, task.subject(), summary);
     change.audit(event.details(json!({ "task": task.id })));
     task.cancel_requested = true;

@@ -1,7 +1,8 @@
 use std::collections::HashMap;
 
 use polder_api::{
-    Actor, EnvironmentId, PlanId, Progress, ProjectId, ProposalId, TaskId, TaskKind, TaskState,
+    Actor, EnvironmentId, InterventionId, PlanId, Progress, ProjectId, ProposalId, RunId, TaskId,
+    TaskKind, TaskState,
 };
 use sea_orm::entity::prelude::*;
 
@@ -19,6 +20,8 @@ pub struct Model {
     pub state: TaskState,
     /// Of the tasks that share a key, one runs at a time.
     pub exclusive_key: Option<String>,
+    /// The folders in which it may write. It never runs beside a task with one above or under them.
+    pub places: Vec<String>,
     pub attempt: i32,
     /// The attempts whose worker fell silent. One that a worker handed back is not counted.
     pub lost_attempts: i32,
@@ -30,6 +33,8 @@ pub struct Model {
     pub environment_id: Option<EnvironmentId>,
     pub plan_id: Option<PlanId>,
     pub proposal_id: Option<ProposalId>,
+    pub run_id: Option<RunId>,
+    pub intervention_id: Option<InterventionId>,
     pub requested_by: Stored<Actor>,
     pub created_at: DateTimeUtc,
     pub started_at: Option<DateTimeUtc>,
@@ -50,6 +55,18 @@ impl Model {
             environment: self.environment_id,
             plan: self.plan_id,
             proposal: self.proposal_id,
+            run: self.run_id,
+            intervention: self.intervention_id,
+        }
+    }
+
+    /// What a sentence calls it.
+    pub(super) fn noun(&self) -> String {
+        match self.kind {
+            TaskKind::Maintain => "maintenance run".to_owned(),
+            TaskKind::PlanIntervention => "plan of an intervention".to_owned(),
+            TaskKind::Intervene => "intervention".to_owned(),
+            other => other.to_string(),
         }
     }
 
@@ -66,6 +83,8 @@ impl Model {
             environment_id: self.environment_id,
             plan_id: self.plan_id,
             proposal_id: self.proposal_id,
+            run_id: self.run_id,
+            intervention_id: self.intervention_id,
             requested_by: self.requested_by.0.clone(),
             created_at: self.created_at,
             started_at: self.started_at,

@@ -61,7 +61,7 @@ pub(crate) async fn work(
             }
         }
     };
-    let upkeep = async { tokio::join!(listen(context, &wake), keep_house(context)) };
+    let upkeep = async { tokio::join!(listen(context, &wake), keep_house(context), tend(context)) };
     tokio::join!(claim_tasks, shutdown.run_until_cancelled(upkeep));
     running.close();
     running.wait().await;
@@ -96,6 +96,16 @@ async fn keep_house(context: &Context) {
             _ => {}
         }
         was_lost = is_lost;
+        sleep(TICK).await;
+    }
+}
+
+/// Apart from the housekeeping, which a slow storage must not hold up.
+async fn tend(context: &Context) {
+    loop {
+        if let Err(cause) = jobs::tend(context).await {
+            tracing::debug!("left to the next round: {cause}");
+        }
         sleep(TICK).await;
     }
 }

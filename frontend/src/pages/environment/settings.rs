@@ -30,6 +30,8 @@ pub fn new_environment(project_id: ProjectId) -> AnyView {
                 connection,
                 schedule: None,
                 observe_only: false,
+                storage: None,
+                run_schedules: false,
             };
             view! {
                 <Form label="Create environment" submit=create cancel=address::project(project_id)>
@@ -57,7 +59,15 @@ pub fn new_environment(project_id: ProjectId) -> AnyView {
 pub fn tab(environment: Memo<Environment>) -> AnyView {
     let Environment { id, project_id, name, target, connection, schedule, observe_only, .. } =
         environment.get_untracked();
-    let start = EnvironmentSettings { name, target, connection, schedule, observe_only };
+    let start = EnvironmentSettings {
+        name,
+        target,
+        connection,
+        schedule,
+        observe_only,
+        storage: None,
+        run_schedules: false,
+    };
     let directory = Directory::current();
     let targets =
         Signal::derive(move || directory.project(project_id, targets).unwrap_or_default());
@@ -137,5 +147,7 @@ fn settings(entries: &Entries) -> EnvironmentSettings {
             .optional("cron")
             .map(|cron| Schedule { cron, time_zone: entries.text("time_zone") }),
         observe_only: entries.is_checked("observe_only"),
+        storage: None,
+        run_schedules: false,
     }
 }

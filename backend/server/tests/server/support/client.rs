@@ -168,6 +168,8 @@ pub fn environment_on(lake: &Path) -> EnvironmentSettings {
         connection,
         schedule: None,
         observe_only: false,
+        storage: None,
+        run_schedules: false,
     }
 }
 

@@ -1,4 +1,4 @@
-//! The real engine, behind a gate at which a test can hold or fail one step.
+//! The real engine, behind a gate at which a test can hold or fail one step, or one backup.
 
 use std::sync::{Arc, Mutex};
 
@@ -6,11 +6,15 @@ use async_trait::async_trait;
 use polder_delta::Embedded;
 use polder_engine::{
     Attempt, Commit, Connection, Effect, Engine, EngineError, Engines, RowCheck,
-    maintenance::Maintainer,
+    maintenance::{
+        BackupOrder, BackupRecord, BackupRestore, Evidence, Hold, Intervention, Maintainer,
+        Occasion, Outcome, RestoreOrder, Sweep,
+    },
 };
 use polder_planner::{LiveState, Platform, Scope, Step};
-use polder_spec::{Object, ObjectName};
+use polder_spec::{Location, Object, ObjectName};
 use tokio::sync::oneshot;
+use tokio_util::sync::CancellationToken;
 
 type Verdict = Result<(), EngineError>;
 
@@ -22,18 +26,26 @@ struct Trap {
     arrived: oneshot::Sender<oneshot::Sender<Verdict>>,
 }
 
-struct Gated {
-    engine: Arc<dyn Engine>,
+struct Gated<T: ?Sized> {
+    engine: Arc<T>,
     gate: Gate,
 }
 
 impl Gate {
-    /// Holds the next try at the step with this index. Once it is held, the answer is a way to let
+    /// Holds the next try at the step, or the backup rule, with this index. Once it is held, the answer is a way to let
     /// it run or make it fail.
     pub fn hold(&self, step: usize) -> oneshot::Receiver<oneshot::Sender<Verdict>> {
         let (arrived, arrival) = oneshot::channel();
         *self.0.lock().unwrap() = Some(Trap { step, arrived });
         arrival
+    }
+
+    async fn pass(&self, step: usize, cancel: &CancellationToken) -> Verdict {
+        let trap = self.0.lock().unwrap().take_if(|trap| trap.step == step);
+        let Some(trap) = trap else { return Ok(()) };
+        let (release, verdict) = oneshot::channel();
+        trap.arrived.send(release).unwrap();
+        cancel.run_until_cancelled(verdict).await.ok_or(EngineError::Cancelled)?.unwrap()
     }
 }
 
@@ -47,24 +59,14 @@ impl Engines for Gate {
         &self,
         connection: &Connection,
     ) -> Result<Arc<dyn Maintainer>, EngineError> {
-        Embedded.maintainer(connection).await
+        Ok(Arc::new(Gated { engine: Embedded.maintainer(connection).await?, gate: self.clone() }))
     }
 }
 
 #[async_trait]
-impl Engine for Gated {
+impl Engine for Gated<dyn Engine> {
     async fn run(&self, step: &Step, attempt: &Attempt) -> Result<Effect, EngineError> {
-        let trap = self.gate.0.lock().unwrap().take_if(|trap| trap.step == attempt.stamp.step);
-        if let Some(trap) = trap {
-            let (release, verdict) = oneshot::channel();
-            trap.arrived.send(release).unwrap();
-            attempt
-                .cancel
-                .run_until_cancelled(verdict)
-                .await
-                .ok_or(EngineError::Cancelled)?
-                .unwrap()?;
-        }
+        self.gate.pass(attempt.stamp.step, &attempt.cancel).await?;
         self.engine.run(step, attempt).await
     }
 
@@ -95,5 +97,72 @@ impl Engine for Gated {
 
     async fn restorable(&self, table: &ObjectName, version: u64) -> Result<Object, EngineError> {
         self.engine.restorable(table, version).await
+    }
+}
+
+#[async_trait]
+impl Maintainer for Gated<dyn Maintainer> {
+    async fn back_up(
+        &self,
+        order: &BackupOrder,
+        occasion: &Occasion,
+    ) -> Result<Outcome, EngineError> {
+        self.gate.pass(order.step, &occasion.cancel).await?;
+        self.engine.back_up(order, occasion).await
+    }
+
+    fn sweep(&self, occasion: Occasion, neighbours: Vec<Location>) -> Box<dyn Sweep> {
+        self.engine.sweep(occasion, neighbours)
+    }
+
+    async fn resolve(&self, location: &Location) -> Result<Location, EngineError> {
+        self.engine.resolve(location).await
+    }
+
+    async fn locate(&self, table: &ObjectName) -> Result<Location, EngineError> {
+        self.engine.locate(table).await
+    }
+
+    async fn discover(&self, path: &Location) -> Result<Vec<Location>, EngineError> {
+        self.engine.discover(path).await
+    }
+
+    async fn backups(
+        &self,
+        folder: &Location,
+        target: &str,
+    ) -> Result<Vec<BackupRecord>, EngineError> {
+        self.engine.backups(folder, target).await
+    }
+
+    async fn plan_backup_restore(
+        &self,
+        order: &RestoreOrder,
+    ) -> Result<BackupRestore, EngineError> {
+        self.engine.plan_backup_restore(order).await
+    }
+
+    async fn intervene(&self, what: &Intervention, attempt: &Attempt) -> Result<(), EngineError> {
+        self.engine.intervene(what, attempt).await
+    }
+
+    async fn evidence(
+        &self,
+        table: &Location,
+        backups: Option<&Location>,
+    ) -> Result<Vec<Evidence>, EngineError> {
+        self.engine.evidence(table, backups).await
+    }
+
+    async fn holds(&self, location: &Location) -> Result<Vec<Hold>, EngineError> {
+        self.engine.holds(location).await
+    }
+
+    async fn place_hold(&self, hold: &Hold) -> Result<(), EngineError> {
+        self.engine.place_hold(hold).await
+    }
+
+    async fn lift_hold(&self, hold: &Hold) -> Result<(), EngineError> {
+        self.engine.lift_hold(hold).await
     }
 }

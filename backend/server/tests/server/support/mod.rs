@@ -3,12 +3,14 @@
 mod client;
 mod database;
 mod gate;
+mod maintenance;
 mod repository;
 
 use std::{ops::Deref, sync::Arc, time::Duration};
 
 pub use client::*;
 use gate::Gate;
+pub use maintenance::*;
 pub use polder_api::*;
 pub use polder_delta::notebook::Firmware;
 use polder_delta::{Lake, notebook::append_readings};
@@ -27,6 +29,7 @@ pub struct TestApp {
     pub setup_link: String,
     pub repository: Repository,
     pub lake: TempDir,
+    pub backups: TempDir,
     pub gate: Gate,
     pub db: DatabaseConnection,
     pub settings: Settings,
@@ -96,6 +99,7 @@ impl TestApp {
             setup_link,
             repository: Repository::new(),
             lake: tempfile::tempdir().unwrap(),
+            backups: tempfile::tempdir().unwrap(),
             gate,
             db: Database::connect(url).await.unwrap(),
             settings,
