@@ -112,16 +112,6 @@ pub fn intervention(environment: EnvironmentId, id: InterventionId) -> String {
     format!("{}/{id}", interventions(environment))
 }
 
-/// The plan or proposal that a task or an audit event is about.
-pub fn subject(
-    environment: Option<EnvironmentId>,
-    its_plan: Option<PlanId>,
-    its_proposal: Option<ProposalId>,
-) -> Option<String> {
-    let environment = environment?;
-    its_plan.map(|id| plan(environment, id)).or(its_proposal.map(|id| proposal(environment, id)))
-}
-
 pub fn task(id: TaskId) -> String {
     format!("{TASKS}/{id}")
 }

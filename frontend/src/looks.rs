@@ -168,10 +168,10 @@ pub fn task_name(kind: TaskKind) -> &'static str {
         TaskKind::Import => "Import",
         TaskKind::Export => "Export",
         TaskKind::Preview => "Preview",
-        TaskKind::Maintain => "Maintenance",
+        TaskKind::Maintain => "Maintenance run",
         TaskKind::Trace => "Trace",
-        TaskKind::PlanIntervention => "Intervention plan",
-        TaskKind::Intervene => "Intervention",
+        TaskKind::PlanIntervention => "Restore or remedy check",
+        TaskKind::Intervene => "Restore or remedy",
     }
 }
 

@@ -74,8 +74,7 @@ pub fn Plot(
                 </svg>
             </div>
             <div class="hint plot-times">
-                {(start != end).then(|| view! { <Time at=start /> })}
-                <Time at=end />
+                {(start != end).then(|| view! { <Time at=start /> })} <Time at=end />
             </div>
         </figure>
     })

@@ -98,9 +98,9 @@ fn cells(
     actor_filter: Parameter<UserId>,
     event: AuditEvent,
 ) -> impl IntoView {
+    let subject = subject(&event);
     let AuditEvent { sequence, at, actor, summary, details, hash, .. } = event;
     let by_them = move || actor.id.map(|id| actor_filter.href(Some(id)));
-    let subject = address::subject(event.environment_id, event.plan_id, event.proposal_id);
     let facts =
         details.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()).map(
             |(name, value)| {
@@ -145,4 +145,20 @@ fn cells(
             <Time at />
         </td>
     }
+}
+
+/// The address of what the event is about.
+fn subject(event: &AuditEvent) -> Option<String> {
+    let environment = event.environment_id?;
+    let detail = |name| event.details.get(name)?.as_str();
+    let links = [
+        event.plan_id.map(|id| address::plan(environment, id)),
+        event.proposal_id.map(|id| address::proposal(environment, id)),
+        detail("intervention")
+            .and_then(|id| id.parse().ok())
+            .map(|id| address::intervention(environment, id)),
+        detail("run").and_then(|id| id.parse().ok()).map(|id| address::run(environment, id)),
+        detail("hold").map(|_| address::holds(environment)),
+    ];
+    links.into_iter().flatten().next()
 }

@@ -3,6 +3,7 @@
 use icondata_lu as lu;
 use leptos::prelude::*;
 use polder_api::{Stamp, Task, TaskFilter, TaskId, TaskKind, TaskState};
+use strum::IntoEnumIterator;
 
 use crate::address::{self, CURSOR, Parameter};
 use crate::components::*;
@@ -11,7 +12,6 @@ use crate::remote::Remote;
 use crate::{client, looks};
 
 pub fn tasks() -> AnyView {
-    use {TaskKind::*, TaskState::*};
     let directory = Directory::current();
     let (project, environment) = (Parameter::new("project"), Parameter::new("environment"));
     let (kind, state, cursor) =
@@ -23,23 +23,21 @@ pub fn tasks() -> AnyView {
         state: state.get(),
     };
     let remote = Remote::new(move || client::tasks(filter(), cursor.get()));
-    let kinds = [Sync, Plan, Check, Apply, Scan, Import, Export]
-        .map(|kind| (kind, looks::task_name(kind).to_owned()));
-    let states = [Queued, Running, Succeeded, Failed, Cancelled]
-        .map(|state| (state, Look::from(state).label.to_owned()));
+    let kinds: Vec<_> =
+        TaskKind::iter().map(|kind| (kind, looks::task_name(kind).to_owned())).collect();
+    let states: Vec<_> =
+        TaskState::iter().map(|state| (state, Look::from(state).label.to_owned())).collect();
     let is_filtered = Signal::derive(move || filter() != TaskFilter::default());
     let text = "Create a project, and its first sync will show up here.";
     let empty = move || view! { <Empty glyph=lu::LuActivity title="No tasks yet" text /> };
     view! {
-        <Page title="Tasks" about=|| "Every sync, plan, apply, scan and export, with its log.">
+        <Page
+            title="Tasks"
+            about=|| "Every sync, plan, apply, scan, export and maintenance run, with its log."
+        >
             <div class="toolbar">
-                <SelectFilter
-                    label="State"
-                    any="Any state"
-                    parameter=state
-                    choices=states.to_vec()
-                />
-                <SelectFilter label="Kind" any="Any kind" parameter=kind choices=kinds.to_vec() />
+                <SelectFilter label="State" any="Any state" parameter=state choices=states />
+                <SelectFilter label="Kind" any="Any kind" parameter=kind choices=kinds />
                 <PlaceFilters project environment />
             </div>
             <Listing
@@ -90,8 +88,7 @@ fn page(task: Memo<Task>) -> impl IntoView {
         (attempt > 1)
             .then(|| view! { <span>{format!("Attempt {attempt}, after a worker was lost")}</span> })
     };
-    let subject = address::subject(first.environment_id, first.plan_id, first.proposal_id);
-    let label = if first.plan_id.is_some() { "Open the plan" } else { "Open the proposal" };
+    let subject = subject(&first);
     view! {
         <Page
             title=looks::task_name(first.kind)
@@ -103,12 +100,24 @@ fn page(task: Memo<Task>) -> impl IntoView {
                     {attempt}
                 }
             }
-            actions=move || subject.map(|href| view! { <LinkButton label href /> })
+            actions=move || subject.map(|(label, href)| view! { <LinkButton label href /> })
         >
             {move || state.get().1.map(|title| view! { <Notice tone=Tone::Danger title /> })}
             <TaskPanel task=Signal::derive(move || Some(task.get())) open=true />
         </Page>
     }
+}
+
+/// A link to what the task works on.
+fn subject(task: &Task) -> Option<(&'static str, String)> {
+    let environment = task.environment_id?;
+    let links = [
+        task.plan_id.map(|id| ("Open the plan", address::plan(environment, id))),
+        task.proposal_id.map(|id| ("Open the proposal", address::proposal(environment, id))),
+        task.run_id.map(|id| ("Open the run", address::run(environment, id))),
+        task.intervention_id.map(|id| ("Open the review", address::intervention(environment, id))),
+    ];
+    links.into_iter().flatten().next()
 }
 
 fn requested(task: &Task) -> Stamp {

@@ -5,6 +5,7 @@ mod objects;
 mod plans;
 mod proposals;
 mod settings;
+mod storage;
 mod verdict;
 
 use icondata_lu as lu;

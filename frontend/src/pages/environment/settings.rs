@@ -1,6 +1,9 @@
 use leptos::prelude::*;
-use polder_api::{Connection, Environment, EnvironmentSettings, Project, ProjectId, Schedule};
+use polder_api::{
+    Connection, Environment, EnvironmentSettings, Project, ProjectId, Schedule, Storage,
+};
 
+use super::storage::{self, StorageFields};
 use crate::command::Next;
 use crate::components::*;
 use crate::directory::Directory;
@@ -36,6 +39,7 @@ pub fn new_environment(project_id: ProjectId) -> AnyView {
             view! {
                 <Form label="Create environment" submit=create cancel=address::project(project_id)>
                     <Fields start targets />
+                    <StorageFields start=Storage::default() />
                 </Form>
             }
             .into_any()
@@ -57,8 +61,20 @@ pub fn new_environment(project_id: ProjectId) -> AnyView {
 }
 
 pub fn tab(environment: Memo<Environment>) -> AnyView {
-    let Environment { id, project_id, name, target, connection, schedule, observe_only, .. } =
-        environment.get_untracked();
+    let Environment {
+        id,
+        project_id,
+        name,
+        target,
+        connection,
+        schedule,
+        observe_only,
+        storage,
+        run_schedules,
+        ..
+    } = environment.get_untracked();
+    // Its fields are drawn again after a save, so that no secret stays in the page.
+    let (saved, saves) = (StoredValue::new(storage), RwSignal::new(0));
     let start = EnvironmentSettings {
         name,
         target,
@@ -66,19 +82,22 @@ pub fn tab(environment: Memo<Environment>) -> AnyView {
         schedule,
         observe_only,
         storage: None,
-        run_schedules: false,
+        run_schedules,
     };
     let directory = Directory::current();
     let targets =
         Signal::derive(move || directory.project(project_id, targets).unwrap_or_default());
     let save = move |entries| async move {
-        client::change_environment(id, settings(&entries))
-            .await
-            .map(|_| Next::Say("Settings saved.".into()))
+        saved.try_set_value(client::change_environment(id, settings(&entries)).await?.storage);
+        saves.try_update(|count| *count += 1);
+        Ok(Next::Say("Settings saved.".into()))
     };
     view! {
         <Form label="Save" submit=save>
             <Fields start targets />
+            <For each=move || [saves.get()] key=|count| *count let:_>
+                <StorageFields start=saved.get_value() />
+            </For>
         </Form>
     }
     .into_any()
@@ -106,7 +125,7 @@ fn Fields(start: EnvironmentSettings, targets: Signal<Vec<String>>) -> impl Into
             name="path"
             value=path
             code=true
-            hint="A folder on the server. A table lies under it, at catalog/schema/table."
+            hint="A folder on the server, or an s3:// or abfss:// URL. Tables lie at catalog/schema/table."
         />
         <div class="field-pair">
             <Field
@@ -125,6 +144,12 @@ fn Fields(start: EnvironmentSettings, targets: Signal<Vec<String>>) -> impl Into
             name="observe_only"
             checked=start.observe_only
             hint="Scan and adopt, but never write to a table, not even to claim it."
+        />
+        <Checkbox
+            label="Run maintenance schedules"
+            name="run_schedules"
+            checked=start.run_schedules
+            hint="Jobs then run, and delete, on the schedules in their files. Otherwise only on demand."
         />
     }
 }
@@ -147,7 +172,7 @@ fn settings(entries: &Entries) -> EnvironmentSettings {
             .optional("cron")
             .map(|cron| Schedule { cron, time_zone: entries.text("time_zone") }),
         observe_only: entries.is_checked("observe_only"),
-        storage: None,
-        run_schedules: false,
+        storage: Some(storage::settings(entries)),
+        run_schedules: entries.is_checked("run_schedules"),
     }
 }

@@ -38,8 +38,13 @@ pub fn verdict(intervention: &Intervention) -> impl IntoView + use<> {
 pub fn details(effect: InterventionEffect) -> AnyView {
     match effect {
         InterventionEffect::SetProperty { remedy: Remedy { location, key, from, to } } => {
-            let fact =
-                |name: &'static str, text: String| view! { <Fact name><code>{text}</code></Fact> };
+            let fact = |name: &'static str, text: String| {
+                view! {
+                    <Fact name>
+                        <code>{text}</code>
+                    </Fact>
+                }
+            };
             view! {
                 <dl class="facts card">
                     {fact("Table", location)} {fact("Property", key)}
@@ -82,7 +87,15 @@ pub fn losses(effect: Option<InterventionEffect>) -> Option<impl IntoView> {
     });
     let files =
         loose_files_replaced.into_iter().map(|file| ("Replaces the content".to_owned(), file));
-    let item = |(loss, place)| view! { <li><strong>{loss}</strong>" in "<code>{place}</code></li> };
+    let item = |(loss, place)| {
+        view! {
+            <li>
+                <strong>{loss}</strong>
+                " in "
+                <code>{place}</code>
+            </li>
+        }
+    };
     Some(tables.chain(files).map(item).collect_view())
 }
 
@@ -123,7 +136,9 @@ fn table(
         view! {
             <p class="remark" data-tone="danger">
                 <Icon glyph=lu::LuOctagonAlert />
-                <span><Prose text=words::capitalized(&text) /></span>
+                <span>
+                    <Prose text=words::capitalized(&text) />
+                </span>
             </p>
         }
     });

@@ -58,7 +58,9 @@ fn page(intervention: Memo<Intervention>) -> impl IntoView {
                 </Show>
                 <div class="stack">
                     {move || effect.get().map(effect::details)}
-                    <TaskPanel task=Signal::derive(move || Some(intervention.read().task.clone())) />
+                    <TaskPanel task=Signal::derive(move || Some(
+                        intervention.read().task.clone(),
+                    )) />
                 </div>
             </div>
         </Page>

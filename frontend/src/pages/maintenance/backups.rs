@@ -75,7 +75,11 @@ fn cells(backup: Backup, restore: Parameter<String>) -> impl IntoView {
             <Bytes count=bytes />
         </td>
         <td class="end">
-            <a class="button quiet" href=move || restore.href_in_place(Some(folder.clone())) data-noscroll>
+            <a
+                class="button quiet"
+                href=move || restore.href_in_place(Some(folder.clone()))
+                data-noscroll
+            >
                 <Icon glyph=lu::LuArchiveRestore />
                 "Restore…"
             </a>
@@ -107,7 +111,10 @@ fn dialog(id: EnvironmentId, backup: Backup, back: String) -> impl IntoView {
     };
     let caution = || {
         view! {
-            <Notice tone=Tone::Warning title="Writes since the backup would be undone. The review lists them." />
+            <Notice
+                tone=Tone::Warning
+                title="Writes since the backup would be undone. The review lists them."
+            />
         }
     };
     view! {

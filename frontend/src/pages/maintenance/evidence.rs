@@ -33,7 +33,8 @@ pub fn tab(id: EnvironmentId) -> AnyView {
         }
     };
     let choices = vec![(false, NOT_FINAL.label.to_owned()), (true, FINAL.label.to_owned())];
-    let text = "When a retention rule deletes rows, the record of it is here, with where those rows still survive.";
+    let text = "When a retention rule deletes rows, the record of it is here, \
+        with where those rows still survive.";
     let empty =
         move || view! { <Empty glyph=lu::LuFileCheck title="Nothing has been deleted" text /> };
     view! {
@@ -102,6 +103,7 @@ fn cells(environment: EnvironmentId, evidence: Evidence) -> impl IntoView {
 
 fn places(survivors: Survivors) -> Vec<String> {
     let files = [
+        (survivors.live_files, "live file", ", restored or late"),
         (survivors.old_files, "old file", ", until vacuumed"),
         (survivors.files_behind_deletion_vectors, "live file", ", marked as deleted"),
         (survivors.change_data_files, "change data file", ""),

@@ -27,7 +27,13 @@ pub fn tab(id: EnvironmentId) -> AnyView {
     });
     let empty = move || match lifted.get() {
         Some(true) => {
-            view! { <Empty glyph=lu::LuLockOpen title="No hold has been lifted" text="A hold that is lifted stays on record here." /> }
+            view! {
+                <Empty
+                    glyph=lu::LuLockOpen
+                    title="No hold has been lifted"
+                    text="A hold that is lifted stays on record here."
+                />
+            }
         }
         _ => view! { <Empty glyph=lu::LuScale title="Nothing is on hold" text=WHAT_IT_STOPS /> },
     };
@@ -73,7 +79,16 @@ fn cells(hold: Hold, lift: Parameter<HoldId>) -> impl IntoView {
             let ask =
                 move || async move { Ok(Next::Visit(untrack(|| lift.href_in_place(Some(id))))) };
             let unavailable = hold.can_lift.reason().map(str::to_owned);
-            view! { <Button label="Lift…" glyph=lu::LuLockOpen emphasis=Emphasis::Quiet unavailable run=ask /> }.into_any()
+            view! {
+                <Button
+                    label="Lift…"
+                    glyph=lu::LuLockOpen
+                    emphasis=Emphasis::Quiet
+                    unavailable
+                    run=ask
+                />
+            }
+            .into_any()
         }
     };
     let kind = match hold.kind {
@@ -87,7 +102,14 @@ fn cells(hold: Hold, lift: Parameter<HoldId>) -> impl IntoView {
                 <span class="chip">{kind}</span>
             </div>
             <p class="muted">{reason}</p>
-            {status_reason.map(|text| view! { <p class="remark" data-tone=look.tone.name()>{text}</p> })}
+            {status_reason
+                .map(|text| {
+                    view! {
+                        <p class="remark" data-tone=look.tone.name()>
+                            {text}
+                        </p>
+                    }
+                })}
         </td>
         <td>
             <Status look />
@@ -134,7 +156,11 @@ fn place_dialog(id: EnvironmentId) -> impl IntoView {
                         code=true
                     />
                 </Show>
-                <Field label="Reason" name="reason" hint="Shown wherever the hold stops something." />
+                <Field
+                    label="Reason"
+                    name="reason"
+                    hint="Shown wherever the hold stops something."
+                />
             </Form>
         </Dialog>
     }
@@ -154,7 +180,12 @@ fn lift_dialog(hold: Hold) -> impl IntoView {
                 {reason}
             </p>
             <Notice tone=Tone::Warning title="The next run may delete what this hold has kept" />
-            <Form label="Lift the hold" emphasis=Emphasis::Danger submit cancel=address::holds(environment)>
+            <Form
+                label="Lift the hold"
+                emphasis=Emphasis::Danger
+                submit
+                cancel=address::holds(environment)
+            >
                 <Field label="Reason" name="reason" hint="For the audit log." />
             </Form>
         </Dialog>

@@ -94,7 +94,13 @@ fn section(run: &RunSummary, rule: &Rule, cell: Cell) -> AnyView {
         facts.extend([("Before", measure(before)), ("After", measure(after))]);
     }
     let facts = facts.into_iter().map(|(name, value)| view! { <Fact name>{value}</Fact> });
-    let remark = |text: String| view! { <p><Prose text=words::capitalized(&text) /></p> };
+    let remark = |text: String| {
+        view! {
+            <p>
+                <Prose text=words::capitalized(&text) />
+            </p>
+        }
+    };
     let remedy = cell.remedy.map(|it| remedy(run, it));
     view! {
         <section class="cell-details" aria-label=name>
@@ -189,7 +195,12 @@ fn facts(outcome: RuleOutcome) -> Facts {
 }
 
 fn reach(Reach { version, at }: Reach) -> AnyView {
-    let when = at.map(|at| view! { ", written " <Time at /> });
+    let when = at.map(|at| {
+        view! {
+            ", written "
+            <Time at />
+        }
+    });
     view! { <span>"Back to version "{version}{when}</span> }.into_any()
 }
 

@@ -27,9 +27,17 @@ pub fn Grid(run: Memo<Run>) -> impl IntoView {
     let tables = move |rows: Memo<Rows>| {
         let is_filtered_out = move || rows.read().items.is_empty() && status.get().is_some();
         view! {
-            {jobs.get_value().into_iter().map(|job| table(job, rows, opened, is_live)).collect_view()}
+            {jobs
+                .get_value()
+                .into_iter()
+                .map(|job| table(job, rows, opened, is_live))
+                .collect_view()}
             <Show when=is_filtered_out>
-                <Empty glyph=lu::LuSearchX title="Nothing matches" text="No table has such a step." />
+                <Empty
+                    glyph=lu::LuSearchX
+                    title="Nothing matches"
+                    text="No table has such a step."
+                />
             </Show>
             <Pager next=Signal::derive(move || rows.read().next_cursor.clone()) />
         }
@@ -42,7 +50,11 @@ pub fn Grid(run: Memo<Run>) -> impl IntoView {
     let details = move || row.get().map(|row| run.with_untracked(|run| cell::details(run, row)));
     let dialog = move || {
         let (title, back) = (label.get()?, untrack(|| opened.href_in_place(None)));
-        Some(view! { <Dialog title back>{details}</Dialog> })
+        Some(view! {
+            <Dialog title back>
+                {details}
+            </Dialog>
+        })
     };
     view! {
         <Show when=move || !choices.read().is_empty()>
@@ -90,7 +102,11 @@ fn table(
         view! {
             <tr>
                 <td class="main">
-                    <a class="row-link" href=move || opened.href_in_place(Some(key.clone())) data-noscroll>
+                    <a
+                        class="row-link"
+                        href=move || opened.href_in_place(Some(key.clone()))
+                        data-noscroll
+                    >
                         {row.label}
                     </a>
                 </td>
@@ -99,7 +115,13 @@ fn table(
         }
     };
     let headings = move || {
-        let heading = |rule| view! { <th scope="col" title=rules::sentence(&rule).replace('`', "")>{rules::name(&rule)}</th> };
+        let heading = |rule| {
+            view! {
+                <th scope="col" title=rules::sentence(&rule).replace('`', "")>
+                    {rules::name(&rule)}
+                </th>
+            }
+        };
         job.get_value().rules.into_iter().map(heading).collect_view()
     };
     view! {
