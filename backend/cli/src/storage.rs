@@ -6,11 +6,15 @@ use anyhow::{Context, Result};
 use polder_delta::{Caretaker, Lake};
 use polder_engine::{Storage, StorageRoot};
 use polder_spec::{Location, LocationError, Store};
+use url::Url;
 
 use crate::credentials;
 
 /// A URL or an absolute path as it is, and any other path from the folder `base`.
 pub fn locate(base: &Path, text: &str) -> Result<Location> {
+    let file_url = Url::parse(text).ok().filter(|url| url.scheme() == "file");
+    let decoded = file_url.and_then(|url| url.to_file_path().ok());
+    let text = decoded.as_deref().and_then(Path::to_str).unwrap_or(text);
     let located = match text.parse() {
         Err(LocationError::Relative(_)) => {
             // The disk, and not the text, says where `..` leads from a linked folder.

@@ -1,8 +1,11 @@
 //! Running jobs: rules in their written order, and tables side by side.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    panic::AssertUnwindSafe,
+};
 
-use futures::{StreamExt, TryStreamExt, stream};
+use futures::{FutureExt, StreamExt, stream};
 use polder_spec::{
     Location, ObjectName,
     maintenance::{Backup, Job, Rule},
@@ -50,7 +53,9 @@ impl Maintain<'_> {
     pub async fn run(&self) -> Result<()> {
         let mut selections = Vec::new();
         for job in self.jobs {
-            selections.push(Selection::of(job, self.base, self.maintainer).await?);
+            let search = Selection::of(job, self.base, self.maintainer);
+            let found = self.occasion.cancel.run_until_cancelled(search).await;
+            selections.push(found.ok_or(MaintainError::Cancelled)??);
         }
         let sources = || selections.iter().flat_map(|selection| &selection.sources);
         self.require_backups_apart(sources().collect()).await?;
@@ -66,7 +71,7 @@ impl Maintain<'_> {
             let own = recorded.iter().filter(|cell| cell.job == job.name);
             let earlier = own.map(|cell| ((&cell.location, cell.rule), cell)).collect();
             let run = JobRun { run: self, sweep: &*sweep, job, selection, earlier, first_step };
-            self.ledger.record(&run.new_cells()).await?;
+            self.ledger.record(&run.opening_cells()).await?;
             first_step += job.rules.len();
             runs.push(run);
         }
@@ -119,8 +124,25 @@ impl JobRun<'_> {
         self.maintain_tables(&stretch, &unprotected).await
     }
 
-    /// The cells that no earlier try recorded, so that the whole grid shows from the start.
-    fn new_cells(&self) -> Vec<Cell> {
+    /// The cells that no earlier try recorded, so that the whole grid shows from the start, and
+    /// the end of those that it left and that this try cannot reach.
+    fn opening_cells(&self) -> Vec<Cell> {
+        let grid = self.grid();
+        let reached: HashSet<_> = grid.iter().map(|cell| (&cell.location, cell.rule)).collect();
+        let left =
+            self.earlier.iter().filter(|(key, it)| !it.is_finished() && !reached.contains(key));
+        let cause = "it was no longer found when the run was picked up again";
+        let state = CellState::Failed { cause: cause.to_owned() };
+        let lost = Vec::from_iter(left.map(|(_, &it)| Cell { state: state.clone(), ..it.clone() }));
+        let is_news = |cell: &Cell| match self.earlier.get(&(&cell.location, cell.rule)) {
+            Some(earlier) => !earlier.is_finished() && cell.is_finished(),
+            None => true,
+        };
+        grid.into_iter().filter(is_news).chain(lost).collect()
+    }
+
+    /// A cell for each table and rule. A path that could not be searched fails in every rule.
+    fn grid(&self) -> Vec<Cell> {
         let mut cells = Vec::new();
         for (index, rule) in self.job.rules.iter().enumerate() {
             let is_backup = matches!(rule, Rule::Backup(_));
@@ -137,7 +159,6 @@ impl JobRun<'_> {
             let tables = self.selection.tables.iter().filter(|_| !is_backup);
             cells.extend(tables.map(|(table, name)| self.cell(table, name.as_ref(), index)));
         }
-        cells.retain(|cell| !self.earlier.contains_key(&(&cell.location, cell.rule)));
         cells
     }
 
@@ -154,7 +175,7 @@ impl JobRun<'_> {
         // Each table runs to its end even if another is cancelled, so that none is left half done.
         let ended: Vec<Result<()>> =
             stream::iter(tables).buffer_unordered(self.run.tables_at_once.max(1)).collect().await;
-        stream::iter(ended).try_collect().await
+        ended.into_iter().collect()
     }
 
     async fn maintain_table(
@@ -180,7 +201,7 @@ impl JobRun<'_> {
                 continue;
             }
             if opened.is_none() {
-                opened = Some(self.sweep.open(table).await);
+                opened = Some(contained(self.sweep.open(table)).await);
             }
             match &mut opened {
                 Some(Ok(table)) => self.run_rule(&mut **table, rule, cell).await?,
@@ -203,9 +224,9 @@ impl JobRun<'_> {
         cell.before = cell.before.or(Some(table.measure()));
         self.record(Cell { state: CellState::Running, ..cell.clone() }).await?;
         let ended = match rule {
-            Rule::Retention(rule) => table.retain(rule, &turn).await,
-            Rule::Optimize(rule) => table.optimize(rule, &turn).await,
-            Rule::Vacuum(rule) => table.vacuum(rule, &turn).await,
+            Rule::Retention(rule) => contained(table.retain(rule, &turn)).await,
+            Rule::Optimize(rule) => contained(table.optimize(rule, &turn)).await,
+            Rule::Vacuum(rule) => contained(table.vacuum(rule, &turn)).await,
             Rule::Backup(_) => Ok(Outcome::skipped("a backup covers a path, not a table")),
         };
         self.settle(Cell { after: Some(table.measure()), ..cell }, ended).await.map(drop)
@@ -213,9 +234,20 @@ impl JobRun<'_> {
 
     /// Returns the tables that are left without a fresh copy.
     async fn back_up(&self, index: usize, rule: &Backup, source: &Source) -> Result<Vec<Location>> {
-        let Ok(tables) = &source.tables else { return Ok(Vec::new()) };
+        let Ok(tables) = &source.tables else {
+            // Another of the job's paths may lead to tables under this one.
+            let under = self.selection.tables.keys().filter(|it| source.location.contains(it));
+            return Ok(under.cloned().collect());
+        };
         let mut cell = self.cell(&source.location, None, index);
-        if !cell.is_finished() {
+        let mut uncopied = Vec::new();
+        if cell.is_finished() {
+            // A table that appeared after an earlier try took the backup is not in it.
+            let is_new = |table: &&Location| {
+                !(0..self.job.rules.len()).any(|rule| self.earlier.contains_key(&(*table, rule)))
+            };
+            uncopied.extend(tables.iter().filter(is_new).cloned());
+        } else {
             self.require_not_cancelled()?;
             self.record(Cell { state: CellState::Running, ..cell.clone() }).await?;
             let ended = match self.run.destination.clone() {
@@ -224,7 +256,7 @@ impl JobRun<'_> {
                         (rule.clone(), source.location.clone(), tables.clone());
                     let step = self.first_step + index;
                     let order = BackupOrder { rule, source, tables, destination, step };
-                    self.run.maintainer.back_up(&order, &self.run.occasion).await
+                    contained(self.run.maintainer.back_up(&order, &self.run.occasion)).await
                 }
                 None => Err(EngineError::failed("no destination for backups is set")),
             };
@@ -232,7 +264,9 @@ impl JobRun<'_> {
         }
         Ok(match cell.state {
             CellState::Done { outcome } => match *outcome {
-                Outcome::Backup(backup) => backup.missed.into_iter().map(|it| it.table).collect(),
+                Outcome::Backup(backup) => {
+                    backup.missed.into_iter().map(|it| it.table).chain(uncopied).collect()
+                }
                 _ => tables.clone(),
             },
             _ => tables.clone(),
@@ -280,4 +314,15 @@ impl JobRun<'_> {
     fn require_not_cancelled(&self) -> Result<()> {
         if self.run.occasion.cancel.is_cancelled() { Err(MaintainError::Cancelled) } else { Ok(()) }
     }
+}
+
+/// A library that panics on one odd table must stop no other.
+async fn contained<T>(
+    work: impl Future<Output = std::result::Result<T, EngineError>>,
+) -> std::result::Result<T, EngineError> {
+    AssertUnwindSafe(work).catch_unwind().await.unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no cause given");
+        Err(EngineError::failed(format!("the engine crashed: {cause}")))
+    })
 }

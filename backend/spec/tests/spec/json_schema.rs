@@ -59,6 +59,13 @@ fn every_key_of_the_project_schema_is_read_without_error() {
 }
 
 #[test]
+fn every_key_of_the_maintenance_schema_is_read_without_error() {
+    let text = include_str!("fixtures/maintenance.yml");
+    specs(&[("maintenance/m.yml", text), ("tables/t.yml", crate::maintenance::READINGS)]);
+    assert_eq!(unused_keys(&json_schema::maintenance(), &[text]), [""; 0]);
+}
+
+#[test]
 fn the_reader_lists_the_keys_that_the_schema_offers() {
     let mut branch = &json_schema::spec();
     let mut schemas = vec![("stevin.yml", "version".to_owned(), json_schema::project())];

@@ -6,6 +6,7 @@ mod diagnostics;
 mod invalid_cases;
 mod json_schema;
 mod limits;
+mod maintenance;
 mod manual;
 mod mutations;
 mod objects;

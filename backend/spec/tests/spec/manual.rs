@@ -23,3 +23,10 @@ fn the_example_project_file_has_no_problems() {
     let text = examples(include_str!("../../../../docs/project-file.md"), "yaml").next().unwrap();
     assert_eq!(specs(&[("stevin.yml", text)]).target.variables["catalog"], "lowland_dev");
 }
+
+#[test]
+fn the_example_maintenance_file_has_no_problems() {
+    let text = examples(include_str!("../../../../docs/maintenance.md"), "yaml").next().unwrap();
+    let project = ("stevin.yml", "targets: {dev: {}, tst: {}, acc: {}, prd: {}}");
+    check(&[project, ("maintenance/jobs.yml", text)], &[]);
+}

@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeMap,
+    convert::Infallible,
     sync::{Mutex, PoisonError},
 };
 
@@ -12,6 +13,7 @@ use polder_engine::{
     maintenance::{Cell, CellState, Ledger},
 };
 use polder_spec::{Location, maintenance::Job};
+use tokio_util::sync::CancellationToken;
 
 use crate::{output, progress};
 
@@ -23,6 +25,13 @@ pub struct Shown {
 impl Shown {
     pub fn new() -> Self {
         Self { cells: Mutex::default(), bar: progress::bar(0, "Looking for tables") }
+    }
+
+    /// A table may take a while to reach a point where it can stop.
+    pub async fn tell_of_stop(&self, cancel: &CancellationToken) -> Infallible {
+        cancel.cancelled().await;
+        self.bar.suspend(|| output::note("Stopping, once no table is left half done."));
+        std::future::pending().await
     }
 
     /// In the order of `jobs`, then by location and by rule.

@@ -100,7 +100,10 @@ pub async fn run(args: Args) -> Outcome {
         ledger: &ledger,
         tables_at_once: args.parallel.into(),
     };
-    let ended = maintain.run().await;
+    let ended = tokio::select! {
+        ended = maintain.run() => ended,
+        never = ledger.tell_of_stop(&maintain.occasion.cancel) => match never {},
+    };
     let cells = ledger.into_cells(&jobs);
     let report = Report { run: &run, environment: &environment, preview: args.dry_run, cells };
     if matches!(ended, Ok(()) | Err(MaintainError::Cancelled)) {
