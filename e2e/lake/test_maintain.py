@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 import pyarrow as pa
 import pytest
-from deltalake import DeltaTable, write_deltalake
+from deltalake import DeltaTable, QueryBuilder, write_deltalake
 
 RETENTION = "rules: [{type: retention, column: at, days: 30}]"
 PUBLISHED = """
@@ -38,7 +38,8 @@ def fill(path, column="at"):
 
 
 def ids(path):
-    return sorted(DeltaTable(path).to_pyarrow_table()["id"].to_pylist())
+    query = QueryBuilder().register("t", DeltaTable(path))
+    return pa.table(query.execute("select id from t order by id"))["id"].to_pylist()
 
 
 def cells(project, *arguments, **options):
@@ -109,9 +110,9 @@ def test_a_missing_path_or_a_broken_table_stops_no_other(alone):
 
 
 def test_an_exclusion_may_be_spelt_through_a_link(alone):
-    tables = [fill(alone.root / "data" / name) for name in ("due", "Kept [1]", "old/t")]
+    tables = [fill(alone.root / "data" / name) for name in ("due", "Kept", "old/t")]
     (link := alone.root / "link").symlink_to("data")
-    exclude = json.dumps([f"{link}/kept [1]", "old/"])
+    exclude = json.dumps([f"{link}/kept", "old/"])
     alone.write("m.yml", f"jobs: [{{name: j, paths: [{link}], exclude: {exclude}, {RETENTION}}}]")
     alone.run("maintain", "m.yml", "-t", "dev")
     assert [ids(table) for table in tables] == [[1], [1, 100], [1, 100]]

@@ -40,9 +40,10 @@ pub(super) fn load(
 
     let are_all_read = readings.iter().all(|reading| reading.spec.is_some());
     set.specs = readings.into_iter().filter_map(|reading| reading.spec).collect();
-    if project.file.is_some() {
+    if let Some(file) = &project.file {
+        let paths = present(file, &project.maintenance_paths, files, &mut diagnostics);
         let setting = Setting { are_all_read, ..Setting::in_project(project, &set) };
-        let read = maintenance::read(files, &project.maintenance_paths, &setting);
+        let read = maintenance::read(files, &paths, &setting);
         diagnostics.extend(read.diagnostics);
         set.jobs = read.jobs.unwrap_or_default();
     }
@@ -122,6 +123,21 @@ fn at_entry(project: &Project, entry: &str, message: String) -> Diagnostic {
         }
         None => Source::new(entry, "").diagnostic(Problem::error(Span::at(0), message)),
     }
+}
+
+/// The entries of `maintenance` that exist. The others are reported at that key.
+fn present(
+    file: &ProjectFile,
+    entries: &[String],
+    files: &dyn Files,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<String> {
+    let (missing, present): (Vec<String>, _) =
+        entries.iter().cloned().partition(|entry| files.walk(entry) == Err(FileError::Missing));
+    let span = file.tree.get("maintenance").unwrap_or(&file.tree).span;
+    let problem = |entry| Problem::error(span, format!("cannot read {entry}: it does not exist"));
+    diagnostics.extend(file.source.diagnostics(missing.into_iter().map(problem).collect()));
+    present
 }
 
 /// Such a project need not have the default folder of specs.

@@ -54,7 +54,12 @@ fn every_key_of_the_spec_schema_is_read_without_error() {
 fn every_key_of_the_project_schema_is_read_without_error() {
     let text = format!("{}bundle: databricks.yml", include_str!("fixtures/project.yml"));
     let bundle = ("databricks.yml", include_str!("fixtures/databricks.yml"));
-    specs(&[("stevin.yml", &text), bundle, ("manifest.json", r#"{"nodes": {}}"#)]);
+    specs(&[
+        ("stevin.yml", &text),
+        bundle,
+        ("upkeep/m.yml", "jobs: []"),
+        ("manifest.json", r#"{"nodes": {}}"#),
+    ]);
     assert_eq!(unused_keys(&json_schema::project(), &[&text]), [""; 0]);
 }
 

@@ -136,6 +136,11 @@ fn faults_in_a_job() {
 }
 
 #[test]
+fn a_listed_file_that_is_missing_is_reported_in_the_project_file() {
+    check(&[("stevin.yml", "maintenance: ▸[upkeep.yml]")], &["cannot read upkeep.yml"]);
+}
+
+#[test]
 fn tables_are_matched_against_the_specs() {
     let text =
         "jobs:\n- name: j\n  tables: ['READ*', '${catalog}.s.t']\n  rules: [{type: optimize}]";

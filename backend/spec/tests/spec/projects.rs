@@ -11,8 +11,11 @@ fn read(text: &str) -> Project {
 #[test]
 fn a_project_with_everything() {
     let manifest = r#"{"nodes": {}}"#;
-    let set =
-        specs(&[("stevin.yml", include_str!("fixtures/project.yml")), ("manifest.json", manifest)]);
+    let set = specs(&[
+        ("stevin.yml", include_str!("fixtures/project.yml")),
+        ("manifest.json", manifest),
+        ("upkeep/m.yml", "jobs: []"),
+    ]);
     assert_eq!((&*set.target.name, set.target.lake.as_deref()), ("dev", Some("./lake")));
     assert_eq!(
         (set.target.profile.as_deref(), set.target.warehouse_id.as_deref()),
