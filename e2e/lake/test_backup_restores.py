@@ -66,7 +66,7 @@ def test_over_the_original_is_a_commit_that_can_be_undone_and_deletes_nothing(sh
 
     shelf.restore("--over-original", "--allow-destructive", answer="y\n")
     assert rows(table) == [{"id": 1}, {"id": 2}]
-    assert DeltaTable(table).history(1)[0]["operation"] == "RESTORE"
+    assert next(iter(DeltaTable(table).history(1)))["operation"] == "RESTORE"
     commit = f"t/_delta_log/{3:020}.json"
     after = contents(shelf.source)
     assert after == {**before, "notes.txt": b"before", commit: after[commit]}

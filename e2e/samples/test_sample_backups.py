@@ -1,5 +1,6 @@
 """Every sample table, backed up and restored."""
 
+import json
 import shutil
 
 import pytest
@@ -20,7 +21,7 @@ unpacked = test_samples.unpacked
 def state(table, name):
     found = DeltaTable(table)
     files = sorted(uri.removeprefix(str(table)) for uri in found.file_uris())
-    return found.schema().to_json(), files, name in CANNOT_BE_SCANNED or rows(table)
+    return json.loads(found.schema().to_json()), files, name in CANNOT_BE_SCANNED or rows(table)
 
 
 def test_every_whole_table_is_copied_and_restored_with_its_rows(shelf, unpacked):
