@@ -241,6 +241,17 @@ def test_trap_15_only_a_table_that_was_missed_keeps_its_expired_rows(shelf):
     assert (ids(copied), ids(shelf.latest / "copied")) == ([], [1])
 
 
+def test_evidence_names_a_backup_until_it_is_replaced(shelf):
+    old_rows(shelf.source / "t")
+    cells = shelf.cells("Sync", then=[RETENTION])
+    assert cells[1]["outcome"]["evidence"]["survives_in"]["backups"] == [str(shelf.latest)]
+    evidence = ["evidence", shelf.source / "t"]
+    assert str(shelf.latest) in shelf.project.run(*evidence).stdout
+    shelf.back_up("Sync")
+    assert str(shelf.latest) not in shelf.project.run(*evidence).stdout
+    assert not list(shelf.destination.rglob("*.parquet"))
+
+
 def test_files_that_are_no_backup_are_not_replaced(shelf):
     append(shelf.source / "t", 1)
     shelf.back_up()
@@ -250,14 +261,15 @@ def test_files_that_are_no_backup_are_not_replaced(shelf):
     assert contents(shelf.destination) == before
 
 
-def test_links_and_pipes_are_left_out(shelf):
+def test_links_and_pipes_are_left_out_and_named(shelf):
     append(shelf.root / "outside", 1)
     append(shelf.source / "t", 2)
     (shelf.source / "folder").symlink_to(shelf.root / "outside")
     (shelf.source / "file").symlink_to(shelf.project.write("secret", "outside"))
     os.mkfifo(shelf.source / "pipe")
+    (shelf.source / "invoice#12").touch()
     (note,) = shelf.back_up()["notes"]
-    assert all(name in note for name in ("folder", "file", "pipe"))
+    assert set(note.split(": ")[1].split(", ")) == {"folder", "file", "pipe", "invoice#12"}
     assert [path.name for path in shelf.latest.glob("[!_]*")] == ["t"]
 
     (file,) = (shelf.source / "t").glob("*.parquet")
@@ -360,7 +372,9 @@ def test_the_list_has_ages_and_can_keep_to_one_environment(shelf):
 
 
 def test_a_backup_of_format_1_is_listed_and_restored(shelf):
-    shutil.copytree(Path(__file__).parent / "backup-format-1", shelf.destination / "dev/nightly/s/latest")
+    shutil.copytree(
+        Path(__file__).parent / "backup-format-1", shelf.destination / "dev/nightly/s/latest"
+    )
     (listed,) = shelf.listed()
     assert (listed["source"], listed["tables"][0]["version"]) == ("/data/lake", 1)
     place = shelf.restored()

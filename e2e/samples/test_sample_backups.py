@@ -6,9 +6,9 @@ import shutil
 import pytest
 import test_samples
 from deltalake import DeltaTable
+from test_samples import CANNOT_BE_CHANGED, CANNOT_BE_REWRITTEN, TABLES
 
 from shelf import contents, rows
-from test_samples import CANNOT_BE_CHANGED, CANNOT_BE_REWRITTEN, TABLES
 
 CANNOT_BE_COPIED = {"catalog_managed_0": "cannot be read", "table-with-domain-metadata": "is gone"}
 # Python's deltalake refuses to scan these too, so their files are compared.

@@ -181,6 +181,9 @@ fn table(table: &TableRestore) -> Vec<String> {
     let rows = table.from.rows.map(|rows| format!(" ({})", count(rows as usize, "row")));
     let then = format!("version {}{}", table.from.version, rows.unwrap_or_default());
     let mut lines = vec![match table.live_version {
+        Some(_) if table.later_writes.is_empty() && table.blocked.is_none() => {
+            format!("  {}: still as at {then}; lost or damaged files come back", table.to)
+        }
         Some(now) => format!("  {}: from version {now} to what it was at {then}", table.to),
         None => format!("  {}: created at {then}", table.to),
     }];

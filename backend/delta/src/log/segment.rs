@@ -6,7 +6,11 @@ use delta_kernel::{
     engine::arrow_data::ArrowEngineData,
     schema::{DataType, StructField, StructType},
 };
-use deltalake::arrow::array::{Array, AsArray};
+use deltalake::arrow::{
+    array::{Array, AsArray},
+    compute::cast,
+    datatypes::DataType::Utf8,
+};
 
 use super::Snapshot;
 use crate::error::Result;
@@ -43,10 +47,7 @@ impl Snapshot {
             for batch in batches {
                 let batch = ArrowEngineData::try_from_engine_data(batch?)?;
                 let sidecars = batch.record_batch().column(0).as_struct();
-                let paths = deltalake::arrow::compute::cast(
-                    sidecars.column(0),
-                    &deltalake::arrow::datatypes::DataType::Utf8,
-                )?;
+                let paths = cast(sidecars.column(0), &Utf8)?;
                 let rows = paths.as_string::<i32>().iter().enumerate();
                 let present = rows.filter(|(row, _)| sidecars.is_valid(*row));
                 names.extend(present.filter_map(|(_, path)| path.map(str::to_owned)));

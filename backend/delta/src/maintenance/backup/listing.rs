@@ -21,7 +21,7 @@ const OWN: &str = "_polder.";
 pub struct Listing {
     pub files: BTreeMap<String, ObjectMeta>,
     pub tables: BTreeSet<String>,
-    /// Symbolic links, pipes and the like, and other backups.
+    /// Symbolic links, pipes and the like, files that the store hides, and other backups.
     pub left_out: Vec<String>,
     held: Vec<Path>,
 }
@@ -72,6 +72,7 @@ impl Listing {
             self.left_out.push(relative(top, path));
             return Vec::new();
         }
+        self.left_out.extend(unlisted(top, path));
         // Some tools mark a folder in a bucket with an empty file of the same name.
         let is_marker = |file: &Path| file == path || found.common_prefixes.contains(file);
         for file in found.objects {
@@ -157,4 +158,16 @@ fn relative(top: &Folder, path: &Path) -> String {
 fn is_special(top: &Folder, path: &Path) -> bool {
     let found = on_disk(top, path).and_then(|path| path.symlink_metadata().ok());
     found.is_some_and(|found| !found.is_file() && !found.is_dir())
+}
+
+/// On a disk the store takes a name such as `invoice#12` for half a file of its own, and will
+/// neither list nor read it.
+fn unlisted(top: &Folder, folder: &Path) -> Vec<String> {
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit());
+    let entries = on_disk(top, folder).and_then(|folder| folder.read_dir().ok());
+    let files = entries.into_iter().flatten().flatten();
+    let names = files.filter(|file| file.file_type().is_ok_and(|kind| kind.is_file()));
+    let names = names.filter_map(|file| file.file_name().into_string().ok());
+    let hidden = names.filter(|name| name.split_once('#').is_some_and(|(_, end)| is_number(end)));
+    hidden.map(|name| joined(&relative(top, folder), &name)).collect()
 }

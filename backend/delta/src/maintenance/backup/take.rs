@@ -227,7 +227,8 @@ impl Taking<'_> {
         let mut notes = copied.notes.clone();
         if !self.listing.left_out.is_empty() {
             let names = some_of(&self.listing.left_out);
-            notes.push(format!("links, special files and other backups are left out: {names}"));
+            let kinds = "links, special files, other backups, and names that end in # and a number";
+            notes.push(format!("left out are {kinds}: {names}"));
         }
         BackupOutcome {
             stored_at: folder.location.to_string(),

@@ -11,7 +11,7 @@ use polder_engine::{
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    blob::{Blob, below},
+    blob::Blob,
     listing::inside,
     manifest::{Entry, Inventory, TableFiles},
     side_by_side,
@@ -118,14 +118,18 @@ impl<'a> Restoring<'a> {
 
     /// Where the table at `path` goes.
     fn folder(&self, path: &str) -> Result<Folder> {
-        self.target.at(below(&self.target, inside(&self.root, path))?)
+        self.target.at(self.place(path)?.path)
     }
 
     /// Where `entry` goes.
     fn file(&self, entry: &Entry) -> Result<Blob<'_>> {
-        let file = Blob::new(&self.target, inside(&self.root, &entry.path))?;
-        file.require_no_link()?;
-        Ok(file)
+        self.place(&entry.path)
+    }
+
+    fn place(&self, path: &str) -> Result<Blob<'_>> {
+        let place = Blob::new(&self.target, inside(&self.root, path))?;
+        place.require_no_link()?;
+        Ok(place)
     }
 
     /// Says so if the backup has lost a file, which is better known before anything is written.

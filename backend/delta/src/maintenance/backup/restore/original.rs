@@ -1,5 +1,7 @@
 //! Restoring over the original. A live table gets one new commit, so the restore can be undone.
 
+use std::collections::HashSet;
+
 use polder_engine::{
     Attempt,
     maintenance::{BackedUpTable, BackupRestore, Hold, HoldKind, TableRestore},
@@ -230,7 +232,7 @@ async fn require_loose_as_reviewed(
     if let Some(hold) = hold_on_loose_files(restoring).await? {
         refuse!("{hold}");
     }
-    let named: std::collections::HashSet<&String> = reviewed.loose_files_replaced.iter().collect();
+    let named: HashSet<&String> = reviewed.loose_files_replaced.iter().collect();
     match differing(restoring).await?.iter().find(|path| !named.contains(path)) {
         Some(path) => refuse!("{path} has changed since the restore was reviewed; plan again"),
         None => Ok(()),
