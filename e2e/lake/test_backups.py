@@ -311,11 +311,12 @@ def test_an_unfinished_archive_goes_once_nothing_writes_to_it(shelf):
     assert (dead.parent.exists(), busy.exists(), len(shelf.listed())) == (False, True, 2)
 
 
-@pytest.mark.parametrize("held", ["..", ".", "deep/t"])
+@pytest.mark.parametrize("held", ["lake", "lake/source", "lake/source/deep/t"])
 def test_a_hold_stops_replacing_and_pruning_but_not_a_new_backup(shelf, held):
-    table, held = shelf.source / "deep/t", (shelf.source / held).resolve()
+    shelf.source /= "source"
+    table = shelf.source / "deep/t"
     append(table, 1)
-    shelf.project.run("hold", "add", held, "--reason", "an audit")
+    shelf.project.run("hold", "add", shelf.root / held, "--reason", "an audit")
     shelf.back_up()
     old = Path(shelf.back_up("Archive")["stored_at"])
     age(old, 8)

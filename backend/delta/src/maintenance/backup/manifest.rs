@@ -84,29 +84,17 @@ impl Manifest {
     }
 
     pub fn into_record(self, folder: Location) -> BackupRecord {
-        let Self {
-            environment,
-            name,
-            mode,
-            source,
-            taken_at,
-            tables,
-            missed,
-            loose_files,
-            bytes,
-            ..
-        } = self;
         BackupRecord {
             folder,
-            environment,
-            name,
-            mode,
-            source,
-            taken_at,
-            tables,
-            missed,
-            loose_files,
-            bytes,
+            environment: self.environment,
+            name: self.name,
+            mode: self.mode,
+            source: self.source,
+            taken_at: self.taken_at,
+            tables: self.tables,
+            missed: self.missed,
+            loose_files: self.loose_files,
+            bytes: self.bytes,
         }
     }
 }
