@@ -13,8 +13,8 @@ use crate::{
 };
 
 pub(crate) async fn run(context: &Context, attempt: &Attempt) -> anyhow::Result<Finished> {
-    if !attempt.task.places.is_empty() {
-        // A restore that has just ended must not hold up the next writer.
+    if attempt.task.environment_id.is_some() {
+        // The hold of a restore that has just ended must not block the next plan, or skip a rule.
         holds::tend(context, attempt.task.environment_id).await?;
     }
     match attempt.task.kind {

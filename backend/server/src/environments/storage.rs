@@ -258,7 +258,7 @@ fn address(field: &'static str, text: &str) -> Result<String> {
 
 /// It becomes part of a host's name.
 fn region(text: &str) -> Result<String> {
-    match text.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it)) {
+    match text.chars().all(|it| it.is_ascii_alphanumeric() || it == '-') {
         true => input::name("region", text),
         false => Err(Error::invalid("region", "Give a region's code, such as eu-west-1.")),
     }

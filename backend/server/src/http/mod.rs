@@ -107,9 +107,20 @@ fn bad_body(error: JsonPayloadError) -> Error {
             Error::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "not_json", detail)
         }
         JsonPayloadError::Deserialize(cause) => {
-            Error::bad_request(format!("The body cannot be read: {cause}."))
+            Error::bad_request(format!("The body cannot be read: {}.", without_value(&cause)))
         }
         other => Error::bad_request(format!("The body cannot be read: {other}.")),
+    }
+}
+
+/// The parser quotes a value of the wrong type, and that may be a secret.
+fn without_value(cause: &serde_json::Error) -> String {
+    let message = cause.to_string();
+    match message.rsplit_once(", expected ") {
+        Some((_, wanted)) if message.starts_with("invalid type: ") => {
+            format!("invalid type, expected {wanted}")
+        }
+        _ => message,
     }
 }
 

@@ -131,6 +131,10 @@ async fn wrong_storage_is_refused_before_anything_is_called() {
         assert_eq!(problem.field.as_deref(), Some(field), "{problem:?}");
         assert!(problem.detail.contains(cause) && !problem.detail.contains(SECRET), "{problem:?}");
     }
+    for unreadable in [json!(SECRET), json!({ "kind": "access_key", "secret": SECRET })] {
+        let problem = change(with_storage(&app, root("s3://bucket", unreadable))).await;
+        assert!(problem.status == 400 && !problem.detail.contains(SECRET), "{problem:?}");
+    }
     let mut in_s3 = with_storage(&app, root("s3://bucket/other", access_key()));
     in_s3["connection"]["path"] = json!("s3://bucket/lake");
     assert!(change(in_s3.clone()).await.detail.contains("Connect a storage root"));
