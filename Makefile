@@ -17,7 +17,7 @@ build:
 test: build
 	$(WITH) rust postgres -- cargo test --locked
 	cd e2e && $(WITH) python -- pytest lake
-	cd e2e && $(WITH) stores python -- pytest stores
+	cd e2e && $(WITH) stores postgres python -- pytest stores
 	cd e2e && $(WITH) postgres python node chromium -- npm test
 
 # Needs tables that other projects wrote, which this repository does not hold: see docs/testing.md.
