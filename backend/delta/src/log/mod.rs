@@ -2,7 +2,8 @@
 //!
 //! Every commit is built here and written with a bare put-if-absent on the version that was
 //! looked at. delta-rs's own builders are not used for that: they refuse a comment on a table with
-//! a feature they cannot scan, respell checks, and retry over other writers' commits.
+//! a feature they cannot scan, respell checks, retry over any other writer's commit, and clean up
+//! the log. A step commits on a [`Snapshot`], and maintenance on a [`Replay`].
 
 mod actions;
 pub mod checks;

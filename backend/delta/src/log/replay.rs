@@ -79,9 +79,17 @@ impl Replay {
 
     /// Reads the commits from before the checkpoint too, as far back as none is missing.
     pub async fn read_history(&mut self) -> Result<()> {
-        let versions =
-            self.first_commit()..self.commits.first().map_or(self.version + 1, |it| it.version);
-        let older = self.read_commits(self.contents.clone(), versions).await?;
+        let end = self.commits.first().map_or(self.version + 1, |entry| entry.version);
+        let older = match self.read_commits(self.contents.clone(), self.first_commit()..end).await {
+            Ok(older) => older,
+            // Another writer may have cleaned up the log since it was listed.
+            Err(_) => {
+                let now = Contents::list(&self.log.folder).await?;
+                let then = Arc::make_mut(&mut self.contents);
+                then.commits.retain(|version, _| now.commits.contains_key(version));
+                self.read_commits(self.contents.clone(), self.first_commit()..end).await?
+            }
+        };
         self.commits.splice(0..0, older.into_iter().map(Arc::new));
         Ok(())
     }
@@ -91,7 +99,15 @@ impl Replay {
     /// Returns the version. After [`Error::Conflict`] and [`Error::Cancelled`] it is certain that nothing was committed.
     pub async fn commit(&mut self, edit: &Edit, attempt: &Attempt) -> Result<u64> {
         let (id, shape) = (Uuid::new_v4(), (self.protocol.clone(), self.metadata.clone()));
+        // After a long rewrite the next version may be free only because the log has moved far on.
+        self.catch_up().await?;
         for _ in 0..COMMIT_TRIES {
+            let is_live = |file: &Arc<FileAction>| self.live.contains_key(&file.identity());
+            if (&self.protocol, &self.metadata) != (&shape.0, &shape.1)
+                || !edit.removed.iter().all(is_live)
+            {
+                break;
+            }
             let (version, lines) = (self.version + 1, self.lines(edit, id, attempt));
             match self.log.put(version, lines.clone(), attempt).await {
                 Err(Error::Conflict) => self.catch_up().await?,
@@ -102,12 +118,6 @@ impl Replay {
                 Some(winner) if winner.info.txn_id == id.to_string() => return Ok(version),
                 Some(_) => {}
                 None => refuse!("commit {version} is taken, and is not in the table's log"),
-            }
-            let is_live = |file: &Arc<FileAction>| self.live.contains_key(&file.identity());
-            if (&self.protocol, &self.metadata) != (&shape.0, &shape.1)
-                || !edit.removed.iter().all(is_live)
-            {
-                break;
             }
         }
         Err(Error::Conflict)

@@ -1,7 +1,8 @@
 //! Reading one data file, a few pages at a time. All of this blocks.
 
-use std::{collections::HashSet, fs::File, io::Write, sync::Arc};
+use std::{collections::HashSet, fs::File, ops::Range, os::unix::fs::FileExt, sync::Arc};
 
+use bytes::Bytes;
 use delta_kernel::{
     engine::{
         arrow_conversion::TryIntoArrow,
@@ -26,11 +27,15 @@ use deltalake::{
             },
         },
         basic::Type,
-        file::{metadata::ParquetMetaData, reader::ChunkReader},
+        file::{
+            FOOTER_SIZE,
+            metadata::{FooterTail, ParquetMetaData},
+            reader::ChunkReader,
+        },
     },
 };
 use futures::TryStreamExt;
-use object_store::{GetResultPayload, ObjectStoreExt};
+use object_store::{GetOptions, ObjectStoreExt};
 use polder_spec::Store;
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
@@ -88,7 +93,7 @@ impl FileReader {
         let reach = |place| self.stores.open(&self.log.locate(place)?);
         let places = self.log.places(file)?;
         let stored: Vec<Folder> = places.iter().map(reach).collect::<Result<_>>()?;
-        let (metadata, batches) = read(&stored[0], schema)?;
+        let (metadata, batches) = read(&stored[0], file.size, schema)?;
         let rows = metadata.file_metadata().num_rows().unsigned_abs();
         if let Some(counted) = file.stored_rows().filter(|counted| *counted != rows) {
             refuse!("the log counts {counted} rows in it, and it has {rows}");
@@ -151,52 +156,92 @@ impl Iterator for OpenFile {
 
 type Decoded = (Arc<ParquetMetaData>, Box<dyn Iterator<Item = Result<RecordBatch>>>);
 
-fn read(file: &Folder, schema: &StoredSchema) -> Result<Decoded> {
-    if file.location.store == Store::Local {
-        let path = file.location.to_string();
-        return match std::fs::metadata(&path)?.len() {
-            ..=SMALL_FILE => decode(bytes::Bytes::from(std::fs::read(&path)?), schema),
-            _ => decode(File::open(&path)?, schema),
-        };
-    }
-    let runtime = Handle::current();
-    let found = runtime.block_on(file.store.get(&file.path))?;
-    if found.meta.size <= SMALL_FILE {
-        return decode(runtime.block_on(found.bytes())?, schema);
-    }
-    // Fetched by range, a whole row group would be in memory, and that can be the whole file.
-    match found.payload {
-        GetResultPayload::File(on_disk, _) => decode(on_disk, schema),
-        GetResultPayload::Stream(mut chunks) => {
-            let mut copy = tempfile::tempfile()?;
-            while let Some(chunk) = runtime.block_on(chunks.try_next())? {
-                copy.write_all(&chunk)?;
-            }
-            decode(copy, schema)
+/// `size` is what the log says, which is only a hint.
+fn read(file: &Folder, size: Option<u64>, schema: &StoredSchema) -> Result<Decoded> {
+    let (runtime, is_there) = (Handle::current(), |_| Ok(()));
+    let is_small = size.is_some_and(|size| size <= SMALL_FILE);
+    match (&file.location.store, is_small) {
+        (Store::Local, true) => {
+            decode(Bytes::from(std::fs::read(file.location.to_string())?), schema, is_there)
         }
+        (Store::Local, false) => decode(File::open(file.location.to_string())?, schema, is_there),
+        (_, true) => {
+            let whole = runtime.block_on(async { file.store.get(&file.path).await?.bytes().await });
+            decode(whole?, schema, is_there)
+        }
+        (_, false) => read_through_disk(file, schema),
     }
 }
 
-fn decode(content: impl ChunkReader + 'static, schema: &StoredSchema) -> Result<Decoded> {
+/// Fetches the footer and the wanted columns into a temporary file that has holes for the rest.
+/// Straight from the store a whole row group would be in memory, and that can be the whole file.
+fn read_through_disk(file: &Folder, schema: &StoredSchema) -> Result<Decoded> {
+    let (runtime, copy) = (Handle::current(), tempfile::tempfile()?);
+    let size = runtime.block_on(file.store.head(&file.path))?.size;
+    let fetch = |range: Range<u64>| {
+        let mut at = range.start;
+        let options = GetOptions::new().with_range(Some(range));
+        let mut chunks = runtime.block_on(file.store.get_opts(&file.path, options))?.into_stream();
+        while let Some(chunk) = runtime.block_on(chunks.try_next())? {
+            copy.write_all_at(&chunk, at)?;
+            at += chunk.len() as u64;
+        }
+        Ok(())
+    };
+    let (mut tail, tail_start) = ([0; FOOTER_SIZE], size.saturating_sub(FOOTER_SIZE as u64));
+    fetch(tail_start..size)?;
+    copy.read_exact_at(&mut tail, tail_start)?;
+    let footer_bytes = FooterTail::try_new(&tail)?.metadata_length() as u64;
+    fetch(tail_start.saturating_sub(footer_bytes)..tail_start)?;
+    decode(copy.try_clone()?, schema, fetch)
+}
+
+/// `fetch` is given each stretch of `content` before that is read.
+fn decode(
+    content: impl ChunkReader + 'static,
+    schema: &StoredSchema,
+    fetch: impl FnMut(Range<u64>) -> Result<()>,
+) -> Result<Decoded> {
     let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
     let footer = with_int96_in_microseconds(ArrowReaderMetadata::load(&content, options)?)?;
     let layout: SchemaRef = Arc::new(schema.as_ref().try_into_arrow()?);
     require_same_case(footer.schema(), &layout)?;
     let (order, mask) = parquet_read_plan(schema, &footer)?;
-    let metadata = footer.metadata().clone();
+    let (mask, metadata) = (mask.unwrap_or_else(ProjectionMask::all), footer.metadata().clone());
+    stretches(&metadata, &mask).into_iter().try_for_each(fetch)?;
     let rows = metadata.file_metadata().num_rows().unsigned_abs();
     let row_bytes = decoded_bytes(&metadata) / rows.max(1);
     let batches: ParquetRecordBatchReader =
         ParquetRecordBatchReaderBuilder::new_with_metadata(content, footer)
-            .with_projection(mask.unwrap_or_else(ProjectionMask::all))
+            .with_projection(mask)
             .with_batch_size((BATCH_BYTES / row_bytes.max(1)).clamp(1, BATCH_ROWS) as usize)
             .build()?;
     let schema = schema.clone();
     let conformed = batches.map(move |batch| {
+        // The kernel panics on rows that are only counted.
+        if layout.fields().is_empty() {
+            return arrays::conform(&batch?, &layout);
+        }
         let rows = fixup_parquet_read(batch?, &order, None, None, Some(&schema))?;
         arrays::conform(rows.record_batch(), &layout)
     });
     Ok((metadata, Box::new(conformed)))
+}
+
+/// Where the wanted columns are, with neighbours joined.
+fn stretches(metadata: &ParquetMetaData, wanted: &ProjectionMask) -> Vec<Range<u64>> {
+    const GAP: u64 = 1 << 20;
+    let chunks = metadata.row_groups().iter().flat_map(|group| group.columns().iter().enumerate());
+    let mut stretches: Vec<Range<u64>> = Vec::new();
+    for (_, chunk) in chunks.filter(|(leaf, _)| wanted.leaf_included(*leaf)) {
+        let (start, length) = chunk.byte_range();
+        match stretches.last_mut() {
+            Some(last) if (last.end..last.end + GAP).contains(&start) => last.end = start + length,
+            _ if length > 0 => stretches.push(start..start + length),
+            _ => {}
+        }
+    }
+    stretches
 }
 
 fn decoded_bytes(metadata: &ParquetMetaData) -> u64 {

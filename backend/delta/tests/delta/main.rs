@@ -6,3 +6,4 @@ mod interruptions;
 mod locks;
 mod properties;
 mod support;
+mod upkeep;

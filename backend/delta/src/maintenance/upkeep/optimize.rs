@@ -54,11 +54,8 @@ pub async fn optimize(table: &mut Table, rule: &Optimize, turn: &Turn) -> Result
     }
 
     let mut edit = rewrite(table, &layout, order.as_ref(), bins).await?;
-    let looked = table.look_for_holds(Vec::new()).await;
-    if looked.is_err() || table.pending_restore().is_some() {
-        table.discard(&edit).await;
-        let hold = table.pending_restore().map(ToString::to_string);
-        return looked.map(|()| Outcome::skipped(hold.unwrap_or_default()));
+    if let Some(skipped) = table.held_meanwhile(&edit, Table::pending_restore).await? {
+        return Ok(skipped);
     }
     outcome.files_removed = edit.removed.len() as u64;
     outcome.files_added = edit.added.len() as u64;

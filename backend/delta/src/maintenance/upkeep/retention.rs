@@ -70,11 +70,8 @@ pub async fn retain(table: &mut Table, rule: &Retention, turn: &Turn) -> Result<
     }
 
     let mut edit = rewrite(table, &layout, &expiry, &due).await?;
-    let looked = table.look_for_holds(table.paths(due.iter().map(|due| &*due.file))).await;
-    if looked.is_err() || table.hold().is_some() {
-        table.discard(&edit).await;
-        return looked
-            .map(|()| Outcome::skipped(table.hold().map(ToString::to_string).unwrap_or_default()));
+    if let Some(skipped) = table.held_meanwhile(&edit, Table::hold).await? {
+        return Ok(skipped);
     }
     outcome.files_added = edit.added.len() as u64;
     describe(&mut edit, &column.name, &outcome);

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use chrono::{DateTime, TimeDelta, Utc};
 use futures::{StreamExt, stream};
-use polder_spec::Location;
+use polder_spec::{Location, Store};
 use tokio::sync::OnceCell;
 
 use super::window;
@@ -27,7 +27,7 @@ pub struct Needs(HashMap<String, DateTime<Utc>>);
 pub struct Neighbours {
     stores: Stores,
     tables: Vec<Location>,
-    borrowed: OnceCell<Borrowed>,
+    borrowed: OnceCell<Result<Borrowed, String>>,
 }
 
 /// What the tables of a run use outside their own folders.
@@ -56,10 +56,11 @@ impl Neighbours {
 
     /// Reads every neighbour's log, the first time that a vacuum has something to delete.
     pub async fn borrowed(&self) -> Result<&Borrowed> {
-        self.borrowed.get_or_try_init(|| self.read()).await
+        let read = self.borrowed.get_or_init(|| self.read()).await;
+        read.as_ref().map_err(|cause| Error::Refused(cause.clone()))
     }
 
-    async fn read(&self) -> Result<Borrowed> {
+    async fn read(&self) -> Result<Borrowed, String> {
         let reads: Vec<_> = (self.tables.iter())
             .map(|table| async move {
                 (table, async { files_of(&self.stores.open(table)?).await }.await)
@@ -69,12 +70,14 @@ impl Neighbours {
         let mut borrowed = Borrowed::default();
         while let Some((table, read)) = reads.next().await {
             let (files, is_whole) = match read {
-                Err(Error::Refused(_)) => (Vec::new(), false),
-                read => read.map_err(|cause| {
-                    Error::Refused(format!(
-                        "{table} may use its files, and cannot be read: {cause}"
-                    ))
-                })?,
+                Ok(read) => read,
+                // The next run may reach it. A table that is broken must not stop the others for ever.
+                Err(Error::Store(cause @ object_store::Error::Generic { .. }))
+                    if table.store != Store::Local =>
+                {
+                    return Err(format!("{table} may use its files, and was not reached: {cause}"));
+                }
+                Err(_) => (Vec::new(), false),
             };
             for (place, until) in files.iter().filter(|(it, _)| matches!(it, Place::Outside { .. }))
             {

@@ -113,8 +113,23 @@ impl Table {
         Ok(())
     }
 
+    /// Looks for holds again, and gives `edit` up if `in_the_way` finds one.
+    pub async fn held_meanwhile(
+        &mut self,
+        edit: &Edit,
+        in_the_way: fn(&Self) -> Option<&Hold>,
+    ) -> Result<Option<Outcome>> {
+        let paths = self.paths(edit.removed.iter().map(Arc::as_ref));
+        let looked = self.look_for_holds(paths).await;
+        let skipped = in_the_way(self).map(|hold| Outcome::skipped(hold.to_string()));
+        if looked.is_err() || skipped.is_some() {
+            self.discard(edit).await;
+        }
+        looked.map(|()| skipped)
+    }
+
     /// The paths from the table's folder of those of `files` that are in it.
-    pub fn paths<'a>(&self, files: impl IntoIterator<Item = &'a FileAction>) -> Vec<String> {
+    fn paths<'a>(&self, files: impl IntoIterator<Item = &'a FileAction>) -> Vec<String> {
         let paths = files.into_iter().map(|file| match self.replay.log.place(&file.path) {
             Ok(Place::Inside(path)) => Some(path),
             _ => None,
@@ -156,7 +171,7 @@ impl Table {
     }
 
     /// Deletes the files of an edit that was not committed. One that stays is left to vacuum.
-    pub async fn discard(&self, edit: &Edit) {
+    async fn discard(&self, edit: &Edit) {
         let written = self.paths(edit.added.iter().chain(&edit.changes));
         for path in written.iter().filter(|_| !self.is_preview()) {
             if let Ok(path) = inside(self.folder(), path) {

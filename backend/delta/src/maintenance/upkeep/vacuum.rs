@@ -89,12 +89,7 @@ pub async fn vacuum(table: &mut Table, rule: &Vacuum) -> Result<Outcome> {
         Some(hold) if deleted.is_empty() => return Ok(Outcome::skipped(hold.to_string())),
         hold => notes.extend(hold.map(|hold| format!("It stopped early, because {hold}."))),
     }
-    let mut doubts: BTreeMap<Doubt, usize> = BTreeMap::new();
-    for fate in fates.values() {
-        if let Fate::Doubtful(doubt) = fate {
-            *doubts.entry(*doubt).or_default() += 1;
-        }
-    }
+    let doubts = count_doubts(&fates);
     notes.extend(
         doubts.iter().map(|(doubt, count)| format!("Kept {}: {}.", files(*count), doubt.why())),
     );
@@ -122,16 +117,15 @@ async fn list(table: &mut Table) -> Result<Listing> {
         imagined.map(|(path, (bytes, _))| (path.clone(), Listed { bytes: *bytes, written_at })),
     );
     listing.files.retain(|path, _| !table.imagined.deleted.contains(path));
-    for file in table.replay.live() {
-        for place in table.replay.log.places(file)? {
-            if let Place::Inside(path) = place
-                && !listing.files.contains_key(&path)
-            {
-                refuse!("its live file {path} is not in its folder, so nothing was deleted");
-            }
-        }
+    let live = table.replay.live().map(|file| table.replay.log.places(file));
+    let is_missing =
+        |it: &Place| matches!(it, Place::Inside(it) if !listing.files.contains_key(it));
+    let missing = live.collect::<Result<Vec<_>>>()?.into_iter().flatten().find(is_missing);
+    let Some(Place::Inside(path)) = missing else { return Ok(listing) };
+    if !table.is_preview() && table.replay.catch_up().await? {
+        return Err(Error::Conflict);
     }
-    Ok(listing)
+    refuse!("its live file {path} is not in its folder, so nothing was deleted")
 }
 
 impl Judge {
@@ -257,6 +251,16 @@ async fn delete(
         deleted.extend(paths);
     }
     Ok(deleted)
+}
+
+fn count_doubts(fates: &BTreeMap<String, Fate>) -> BTreeMap<Doubt, usize> {
+    let mut doubts = BTreeMap::new();
+    for fate in fates.values() {
+        if let Fate::Doubtful(doubt) = fate {
+            *doubts.entry(*doubt).or_default() += 1;
+        }
+    }
+    doubts
 }
 
 async fn sightings(table: &Table) -> Result<Sightings> {
