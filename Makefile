@@ -6,7 +6,7 @@ export POLDER_BIN := $(TARGET_DIR)/debug/polder
 # Plain cargo leaves the web app out where it cannot build it. Here that is an error.
 export POLDER_WEB_APP := require
 
-.PHONY: demo build test test-samples test-long lint format
+.PHONY: demo build test test-samples test-long bench lint format
 
 demo: build
 	$(WITH) rust postgres -- $(POLDER_BIN) demo $(ARGS)
@@ -27,6 +27,11 @@ test-samples: build
 
 test-long: build
 	cd e2e && $(WITH) python spark -- pytest long
+
+# A release build, which takes most of an hour the first time. See docs/benchmarks.md for ARGS.
+bench:
+	$(WITH) rust -- cargo build --locked --release
+	$(WITH) python -- python e2e/bench/maintenance.py --polder $(TARGET_DIR)/release/polder $(ARGS)
 
 lint:
 	$(WITH) rust -- cargo fmt --all --check
