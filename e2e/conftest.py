@@ -10,6 +10,7 @@ import pyarrow as pa
 import pytest
 from deltalake import DeltaTable, QueryBuilder, write_deltalake
 
+from keeper import Keeper
 from shelf import Shelf
 
 
@@ -110,3 +111,8 @@ def project(tmp_path: Path):
 @pytest.fixture
 def shelf(project):
     return Shelf(project)
+
+
+@pytest.fixture
+def keeper(project):
+    return Keeper(project)

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from keeper import FILE_RETENTION, OPTIMIZE, RETENTION, VACUUM_NOW
+
 ID = "id: bigint"
 MAPPED = "properties: {delta.columnMapping.mode: name}"
 
@@ -155,3 +157,51 @@ def test_spark_reads_a_seed_and_a_backfill_as_changes(project, spark):
     version = project.table().version()
     changes = spark(f"SELECT _change_type, id, n FROM table_changes('$t', {version}) ORDER BY 1")
     assert changes == [["delete", 1, None], ["insert", 1, 2]]
+
+
+@pytest.mark.parametrize("mode", ["none", "name", "id"])
+def test_spark_reads_what_maintenance_left_and_its_change_feed(keeper, spark, mode):
+    spark(f"""
+        CREATE TABLE $t (id BIGINT, p STRING, at TIMESTAMP, s ARRAY<STRUCT<t: TIMESTAMP>>)
+        USING DELTA PARTITIONED BY (p)
+        TBLPROPERTIES (
+            'delta.columnMapping.mode' = '{mode}', 'delta.enableDeletionVectors' = 'true',
+            'delta.enableChangeDataFeed' = 'true'
+        )
+    """)
+    row = (
+        "'a b/é:%', now() - make_dt_interval(id), array(named_struct('t', TIMESTAMP '9999-12-31'))"
+    )
+    for ages in "1, 2, 40, 41", "50, 51", "3":
+        spark(
+            f"INSERT INTO $t SELECT /*+ COALESCE(1) */ id, {row} FROM (SELECT explode(array({ages})) id)"
+        )
+    spark("DELETE FROM $t WHERE id IN (2, 41)")
+    kept = spark("SELECT * FROM $t WHERE id < 30 ORDER BY id")
+
+    keeper.outcomes(RETENTION, {**OPTIMIZE, "zorder_by": ["id"]}, name="dev/s/t")
+    assert spark("SELECT * FROM $t WHERE id < 99 ORDER BY id") == kept
+    changes = spark(
+        "SELECT _commit_version, _change_type, id, p FROM table_changes('$t', 5) ORDER BY id"
+    )
+    assert changes == [[5, "delete", id, "a b/é:%"] for id in (40, 50, 51)]
+    assert [commit[4] for commit in spark("DESCRIBE HISTORY $t")][:2] == ["OPTIMIZE", "DELETE"]
+
+    spark(f"ALTER TABLE $t SET TBLPROPERTIES ('{FILE_RETENTION}' = '0 HOURS')")
+    vacuum = keeper.run(VACUUM_NOW, name="dev/s/t")
+    # Spark itself refuses to look further back than the property.
+    spark(f"ALTER TABLE $t UNSET TBLPROPERTIES ('{FILE_RETENTION}')")
+    assert (
+        spark(f"SELECT * FROM $t VERSION AS OF {vacuum['time_travel_from']['version']} ORDER BY id")
+        == kept
+    )
+    assert [evidence["is_final"] for evidence in keeper.evidence()] == [True]
+    spark(f"INSERT INTO $t SELECT id, {row} FROM range(60, 61)")
+    keeper.run(RETENTION, name="dev/s/t")
+    feed = f"table_changes('$t', {vacuum['change_feed_from']['version']})"
+    assert spark(f"SELECT _change_type, id FROM {feed} ORDER BY 1") == [
+        ["delete", 60],
+        ["insert", 60],
+    ]
+    spark("OPTIMIZE $t")
+    assert spark("SELECT * FROM $t ORDER BY id") == kept
