@@ -3,7 +3,11 @@
 use std::{num::NonZero, sync::Arc};
 
 use futures::{StreamExt, stream};
-use tokio::sync::Semaphore;
+use tokio::{
+    runtime::Handle,
+    sync::{Semaphore, oneshot},
+};
+use tokio_util::sync::CancellationToken;
 
 use crate::error::{Error, Result};
 
@@ -31,7 +35,7 @@ impl Budget {
 
     /// Results in the order of `works`. After a failure no more is started, and the rest is waited for.
     pub async fn run<T: Send + 'static>(&self, works: Vec<Work<T>>) -> (Vec<T>, Result<()>) {
-        let failed = tokio_util::sync::CancellationToken::new();
+        let failed = CancellationToken::new();
         let started: Vec<_> = works.into_iter().map(|work| self.start(work, &failed)).collect();
         let ended: Vec<_> = stream::iter(started).buffered(self.threads as usize).collect().await;
         let (mut results, mut outcome) = (Vec::new(), Ok(()));
@@ -47,25 +51,38 @@ impl Budget {
     async fn start<T: Send + 'static>(
         &self,
         work: Work<T>,
-        failed: &tokio_util::sync::CancellationToken,
+        failed: &CancellationToken,
     ) -> Option<Result<T>> {
         let share = work.mebibytes.clamp(MEBIBYTES / self.threads, MEBIBYTES);
         let permit = self.free.clone().acquire_many_owned(share).await;
         if failed.is_cancelled() {
             return None;
         }
-        let ended = tokio::task::spawn_blocking(move || {
+        let ended = on_own_thread(move || {
             let _permit = permit;
             (work.run)()
         });
-        Some(ended.await.unwrap_or_else(|it| Err(Error::Task(it))).inspect_err(|_| failed.cancel()))
+        Some(ended.await.inspect_err(|_| failed.cancel()))
     }
+}
+
+/// The allocator keeps freed memory for each living thread. Work that went round the runtime's
+/// pool would leave its peak behind in every one of them, where a new thread inherits an old one's.
+async fn on_own_thread<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let (runtime, (send, ended)) = (Handle::current(), oneshot::channel());
+    std::thread::Builder::new().spawn(move || {
+        let _inside = runtime.enter();
+        send.send(work()).ok();
+    })?;
+    ended.await.map_err(|_| Error::Refused("the work on its files crashed".to_owned()))?
 }
 
 impl<T> Work<T> {
     /// Work that streams through files of `bytes` in all.
     pub fn streaming(bytes: u64, run: impl FnOnce() -> Result<T> + Send + 'static) -> Self {
-        Self { mebibytes: ((8 * bytes) >> 20).min(150) as u32, run: Box::new(run) }
+        Self { mebibytes: ((8 * bytes) >> 20).min(250) as u32, run: Box::new(run) }
     }
 
     /// Work that sorts them.
