@@ -37,10 +37,7 @@ fn page(intervention: Memo<Intervention>) -> impl IntoView {
     let effect = Memo::new(move |_| intervention.read().effect.clone());
     let discard = move || async move { client::discard_intervention(id).await.map(|_| Next::Stay) };
     let discard = move |unavailable| view! { <Button label="Discard" unavailable run=discard /> };
-    let verdict = move || {
-        status.track();
-        intervention.with_untracked(effect::verdict)
-    };
+    let verdict = move || intervention.with(effect::verdict);
     view! {
         <Page
             title

@@ -4,7 +4,7 @@ use icondata_lu as lu;
 use leptos::prelude::*;
 use polder_api::{Environment, EnvironmentId, Job, JobDefinition, RunMode, RunSummary, StartRun};
 
-use super::rules::{Rules, Warnings};
+use super::rules::{self, Rules, Warnings};
 use crate::address::{self, CURSOR, Parameter};
 use crate::client;
 use crate::command::Next;
@@ -47,12 +47,19 @@ pub fn tab(environment: Memo<Environment>) -> AnyView {
         let back = untrack(|| asked.href_in_place(None));
         let request = request(environment, &job.name, RunMode::Run);
         let (title, place) = (format!("Run {}", job.name), scope(&job));
+        let emphasis =
+            if job.rules.iter().any(rules::deletes) { Emphasis::Danger } else { Emphasis::Primary };
         Some(view! {
             <Dialog title back=back.clone()>
                 {place}
                 <Rules rules=job.rules />
-                <Warnings warnings />
-                <Form label="Run now" submit=move |_| run::start(id, request.clone()) cancel=back>
+                <Warnings environment=id warnings />
+                <Form
+                    label="Run now"
+                    emphasis
+                    submit=move |_| run::start(id, request.clone())
+                    cancel=back
+                >
                     <p class="muted">"The audit log will name you."</p>
                 </Form>
             </Dialog>
@@ -93,7 +100,9 @@ fn card(environment: Memo<Environment>, job: Job, asked: Parameter<String>) -> i
                 </div>
             </header>
             <div class="job-body">
-                <div class="stack">{place} <Rules rules /> <Warnings warnings /></div>
+                <div class="stack">
+                    {place} <Rules rules /> <Warnings environment=id warnings />
+                </div>
                 <dl class="facts">
                     <Fact name="Next run">{next}</Fact>
                     <Fact name="Last run">{last_run.map_or_else(|| "Never".into_any(), last)}</Fact>

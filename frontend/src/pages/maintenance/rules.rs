@@ -2,10 +2,10 @@
 
 use icondata_lu as lu;
 use leptos::prelude::*;
-use polder_api::{BackupMode, JobWarning, Rule};
+use polder_api::{BackupMode, EnvironmentId, JobWarning, Rule};
 
 use crate::components::*;
-use crate::words;
+use crate::{address, words};
 
 pub fn name(rule: &Rule) -> &'static str {
     match rule {
@@ -14,6 +14,10 @@ pub fn name(rule: &Rule) -> &'static str {
         Rule::Vacuum { .. } => "Vacuum",
         Rule::Backup { .. } => "Backup",
     }
+}
+
+pub fn deletes(rule: &Rule) -> bool {
+    matches!(rule, Rule::Retention { .. } | Rule::Vacuum { .. })
 }
 
 /// In the order in which they run.
@@ -39,8 +43,12 @@ pub fn Rules(rules: Vec<Rule>) -> impl IntoView {
 }
 
 #[component]
-pub fn Warnings(warnings: Vec<JobWarning>) -> impl IntoView {
-    let notice = |it: JobWarning| view! { <Notice tone=Tone::Warning title=it.message /> };
+pub fn Warnings(environment: EnvironmentId, warnings: Vec<JobWarning>) -> impl IntoView {
+    let notice = |JobWarning { message, plan_id, .. }| {
+        let plan = plan_id.map(|id| address::plan(environment, id));
+        let actions = || plan.map(|href| view! { <LinkButton label="Open the plan" href /> });
+        view! { <Notice tone=Tone::Warning title=message actions /> }
+    };
     warnings.into_iter().map(notice).collect_view()
 }
 

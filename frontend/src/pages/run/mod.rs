@@ -60,7 +60,7 @@ fn page(run: Memo<Run>) -> impl IntoView {
             actions=move || actions(run)
         >
             <Verdict run />
-            <Warnings warnings />
+            <Warnings environment=summary.environment_id warnings />
             <Grid run />
             <TaskPanel task=ended />
         </Page>

@@ -9,7 +9,6 @@ use crate::{address, words};
 #[component]
 pub fn Verdict(run: Memo<Run>) -> impl IntoView {
     let summary = Memo::new(move |_| run.read().summary.clone());
-    let status = Memo::new(move |_| summary.read().status);
     let task = Signal::derive(move || {
         Some(summary.read().task.clone()).filter(|task| !task.state.is_finished())
     });
@@ -17,10 +16,7 @@ pub fn Verdict(run: Memo<Run>) -> impl IntoView {
         RunMode::Preview => "Working out what would happen",
         RunMode::Run => "Running",
     };
-    let ended = move || {
-        status.track();
-        summary.with_untracked(|summary| (trouble(summary), answer(summary)))
-    };
+    let ended = move || summary.with(|summary| (trouble(summary), answer(summary)));
     view! {
         <section class="stack notices" aria-label="Summary">
             <TaskNotice task running failed="It stopped" />
