@@ -170,7 +170,7 @@ pub fn task_name(kind: TaskKind) -> &'static str {
         TaskKind::Preview => "Preview",
         TaskKind::Maintain => "Maintenance run",
         TaskKind::Trace => "Trace",
-        TaskKind::PlanIntervention => "Restore or remedy check",
+        TaskKind::PlanIntervention => "Assessment",
         TaskKind::Intervene => "Restore or remedy",
     }
 }

@@ -26,7 +26,7 @@ pub fn size(bytes: u64) -> String {
         }
     }
     let decimals = usize::from(unit != "B" && amount < 99.95);
-    format!("{amount:.decimals$} {unit}")
+    format!("{amount:.decimals$}\u{a0}{unit}")
 }
 
 /// "7 days" for 168, "36 hours" for 36.

@@ -35,7 +35,7 @@ pub fn tab(id: EnvironmentId) -> AnyView {
     view! {
         <Listing
             label="Backups"
-            columns=&["Backup", "Taken", "Holds", "Size", "Action"]
+            columns=&["Backup", "Taken", "Contents", "Size", "Action"]
             remote
             empty
             children=move |backup| cells(backup, restore)
