@@ -2,7 +2,7 @@
 
 import argparse
 import json
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pyarrow as pa
 from deltalake import DeltaTable, write_deltalake
@@ -16,6 +16,7 @@ def main() -> None:
     commands = parser.add_subparsers(dest="command", required=True)
     appending = commands.add_parser("append", help="append rows, creating the table if need be")
     appending.add_argument("columns", nargs="*", help="text columns to add to the usual three")
+    appending.add_argument("--days-ago", type=int, default=0, help="when the readings were taken")
     deleting = commands.add_parser("delete", help="delete the rows that match")
     deleting.add_argument("predicate")
     commands.add_parser("read", help="print the version, the columns and the rows as JSON")
@@ -23,14 +24,15 @@ def main() -> None:
     arguments = parser.parse_args()
     match arguments.command:
         case "append":
-            append(arguments.table, arguments.columns)
+            append(arguments.table, arguments.columns, arguments.days_ago)
         case "delete":
             DeltaTable(arguments.table).delete(arguments.predicate)
         case "read":
             print(json.dumps(read(arguments.table), default=str))
 
 
-def append(path: str, more_columns: list[str]) -> None:
+def append(path: str, more_columns: list[str], days_ago: int) -> None:
+    taken_at = datetime.now(UTC) - timedelta(days=days_ago)
     first_id = 1 + (DeltaTable(path).count() if DeltaTable.is_deltatable(path) else 0)
     schema = pa.schema(
         [
@@ -42,7 +44,7 @@ def append(path: str, more_columns: list[str]) -> None:
         ]
     )
     rows = [
-        {"reading_id": number, "taken_at": datetime.now(UTC), "value": number / 2}
+        {"reading_id": number, "taken_at": taken_at, "value": number / 2}
         | {name: f"{name} {number}" for name in more_columns}
         for number in range(first_id, first_id + ROWS_PER_BATCH)
     ]

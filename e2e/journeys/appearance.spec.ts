@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Locator, Page } from "@playwright/test";
+import { nightly } from "../support/jobs.ts";
 import { READINGS } from "../support/lake.ts";
 import { expect, test } from "../support/test.ts";
 
@@ -62,28 +64,49 @@ test("every page fits 390 px, passes axe in both themes, and shows text as text"
   await admin.isOn("Apply");
   remember();
 
-  for (const url of pages) {
-    await test.step(url, async () => {
-      await page.setViewportSize({ width: 390, height: 800 });
-      await page.goto(url);
-      await expect(page.locator("h1")).toBeVisible();
-      await expect(page.getByLabel("Loading")).toHaveCount(0);
-      await expect(page.locator("img[src=x]")).toHaveCount(0);
-      expect.soft(await page.evaluate(cutOff)).toEqual([]);
+  await checkLooks(page, pages);
+});
 
-      await page.setViewportSize({ width: 1440, height: 900 });
-      for (const colorScheme of ["light", "dark"] as const) {
-        await page.emulateMedia({ colorScheme });
-        const { violations } = await new AxeBuilder({ page }).analyze();
-        const serious = violations.filter(
-          ({ impact }) => impact === "serious" || impact === "critical",
-        );
-        expect
-          .soft(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)))
-          .toEqual([]);
-      }
-    });
+test("so do the pages of maintenance", async ({ admin, page, repository, lake, folder }) => {
+  const pages: string[] = [];
+  const remember = () => pages.push(page.url());
+
+  lake.appendOld();
+  lake.append();
+  lake.append([], `dev.iot.${LONG_NAME}`);
+  repository.addJobs(nightly(MARKUP));
+  await admin.syncs();
+  await admin.sendsBackupsTo(join(folder, "backups"));
+  remember();
+  await admin.runsJob();
+  await admin.sees(/^Deleted 3 rows/);
+  remember();
+  await admin.follows(/readings$/);
+  await expect(page.getByRole("dialog")).toContainText("Time travel");
+  remember();
+  await page.keyboard.press("Escape");
+
+  await admin.opensMaintenance("Holds");
+  await admin.follows("Place a hold");
+  await page.getByLabel("Reason").waitFor();
+  remember();
+  await admin.submits("Place the hold", { Table: `dev.iot.${LONG_NAME}`, Reason: MARKUP });
+  await expect(admin.row("Holds", MARKUP)).toBeVisible();
+
+  await admin.opensMaintenance("Backups");
+  await admin.follows("Restore…");
+  await page.getByLabel("Where").selectOption("Over the original");
+  remember();
+  await page.getByLabel("What").selectOption("readings");
+  await admin.submits("Send for review");
+  await admin.sees(/^This restores/);
+  remember();
+
+  for (const tab of ["Jobs", "Runs", "Backups", "Holds", "Evidence", "Reviews"]) {
+    await admin.opensMaintenance(tab);
+    remember();
   }
+  await checkLooks(page, pages);
 });
 
 test("a plan is made, approved and applied by keyboard alone", async ({ admin, page }) => {
@@ -141,6 +164,31 @@ test("the API reference opens", async ({ admin, page, context }) => {
   await page.getByRole("link", { name: "API reference" }).click();
   await expect((await opened).getByText("/api/v1/projects", { exact: true }).first()).toBeVisible();
 });
+
+async function checkLooks(page: Page, pages: string[]): Promise<void> {
+  for (const url of pages) {
+    await test.step(url, async () => {
+      await page.setViewportSize({ width: 390, height: 800 });
+      await page.goto(url);
+      await expect(page.locator("h1")).toBeVisible();
+      await expect(page.getByLabel("Loading")).toHaveCount(0);
+      await expect(page.locator("img[src=x]")).toHaveCount(0);
+      expect.soft(await page.evaluate(cutOff)).toEqual([]);
+
+      await page.setViewportSize({ width: 1440, height: 900 });
+      for (const colorScheme of ["light", "dark"] as const) {
+        await page.emulateMedia({ colorScheme });
+        const { violations } = await new AxeBuilder({ page }).analyze();
+        const serious = violations.filter(
+          ({ impact }) => impact === "serious" || impact === "critical",
+        );
+        expect
+          .soft(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)))
+          .toEqual([]);
+      }
+    });
+  }
+}
 
 /** Runs in the page. Lists what reaches past the right edge, but for text that ends in an ellipsis. */
 function cutOff(): string[] {

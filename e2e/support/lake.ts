@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setting } from "./server.ts";
 
@@ -23,8 +23,18 @@ export class Lake {
     this.notebook(table, "append", ...moreColumns);
   }
 
+  /** Appends three rows that were taken 100 days ago. */
+  appendOld(table = READINGS): void {
+    this.notebook(table, "append", "--days-ago", "100");
+  }
+
   delete(predicate: string): void {
     this.notebook(READINGS, "delete", predicate);
+  }
+
+  /** Overwrites the table's first commit. */
+  damage(table: string): void {
+    writeFileSync(join(this.folderOf(table), `_delta_log/${"0".repeat(20)}.json`), "{");
   }
 
   read(table = READINGS): Contents {

@@ -1,3 +1,4 @@
+import { mkdirSync } from "node:fs";
 import { expect, type Locator, type Page } from "@playwright/test";
 import type { Server } from "./server.ts";
 
@@ -48,11 +49,14 @@ export class Person {
     await this.isOn(name);
   }
 
-  async opensTab(name: string): Promise<void> {
-    await this.main
-      .getByRole("navigation", { name: "Environment" })
-      .getByRole("link", { name })
-      .click();
+  async opensTab(name: string, of = "Environment"): Promise<void> {
+    await this.main.getByRole("navigation", { name: of }).getByRole("link", { name }).click();
+  }
+
+  async opensMaintenance(tab = "Jobs"): Promise<void> {
+    await this.opens("dev");
+    await this.follows("Maintenance");
+    await this.opensTab(tab, "Maintenance");
   }
 
   async submits(button: string, fields: Record<string, string> = {}): Promise<void> {
@@ -122,6 +126,23 @@ export class Person {
     await this.plans();
     await this.approves();
     await this.applies();
+  }
+
+  async sendsBackupsTo(folder: string): Promise<void> {
+    mkdirSync(folder);
+    await this.opens("dev");
+    await this.opensTab("Settings");
+    await this.main.getByLabel("Backups go to").selectOption("A folder");
+    await this.submits("Save", { Location: folder });
+    await this.sees("Settings saved");
+  }
+
+  /** Runs the environment's one job. */
+  async runsJob(): Promise<void> {
+    await this.opensMaintenance();
+    await this.button("Run…").click();
+    await this.button("Run now").click();
+    await this.isOn(/^Run \d+/);
   }
 
   /** Exports the proposal on screen to a branch. */

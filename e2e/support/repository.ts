@@ -34,6 +34,12 @@ export class Repository {
     this.replace(last, `${last}  - ${column}\n`, message);
   }
 
+  /** Commits a maintenance file, and lists it in the project file. */
+  addJobs(jobs: string): void {
+    const project = readFileSync(join(this.path, "polder.yml"), "utf8");
+    this.write({ "polder.yml": `${project}maintenance: [jobs.yml]\n`, "jobs.yml": jobs });
+  }
+
   git(...args: string[]): string {
     const identity = ["-c", "user.name=Data team", "-c", "user.email=team@example.com"];
     return execFileSync("git", [...identity, ...args], {
