@@ -36,7 +36,8 @@ bench:
 lint:
 	$(WITH) rust -- cargo fmt --all --check
 	POLDER_WEB_APP=skip $(WITH) rust -- cargo clippy --locked --all-targets -- -D warnings
-	$(WITH) rust -- cargo clippy --locked --package polder-frontend --target wasm32-unknown-unknown -- -D warnings
+	$(WITH) rust -- cargo clippy --locked --package polder-frontend --target wasm32-unknown-unknown \
+		--profile web-dev --target-dir $(TARGET_DIR)/web -- -D warnings
 	cd e2e && $(WITH) python -- sh -c 'ruff check && ruff format --check && mypy'
 	cd e2e && $(WITH) node -- sh -c 'npm run lint && npm run typecheck'
 	$(WITH) python -- shellcheck scripts/* .ci/run

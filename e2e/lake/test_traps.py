@@ -240,6 +240,23 @@ def test_trap_8_shallow_clones(keeper):
     assert clone.ids() == [1]
 
 
+@pytest.mark.parametrize("clone_is", ["in another job", "held", "oddly named"])
+def test_trap_8_a_clone_is_protected_however_it_is_found(keeper, clone_is):
+    source = keeper.table("a/t").append(1, configuration=NO_RETENTION)
+    clone = keeper.table("b/c%20d" if clone_is == "oddly named" else "b/c")
+    shape = [{kind: source.actions(0, kind)[0]} for kind in ("protocol", "metaData")]
+    borrowed = {**source.added(0), "path": source.file(0).as_uri()}
+    clone.commit(*shape, {"add": borrowed})
+    if clone_is == "held":
+        clone.commit(removal(borrowed, days_ago=1))
+        keeper.hold(clone.path)
+    source.append(2, mode="overwrite")
+    jobs = [{"name": it, "paths": [str(keeper.root / it)], "rules": [VACUUM_NOW]} for it in "ab"]
+    file = keeper.project.write("jobs.yml", json.dumps({"jobs": jobs}))
+    keeper.project.run("maintain", file, "-t", "dev", "--job", "a")
+    assert source.file(0).exists()
+
+
 @pytest.mark.parametrize("value", ["01-01-2030", "2001-01-01", 20010101])
 def test_trap_9_retention_on_the_wrong_type(keeper, value):
     keeper.table().write(pa.table({"at": [value]}))

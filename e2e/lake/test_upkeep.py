@@ -199,11 +199,11 @@ def test_zorder_gives_each_file_a_corner_and_is_not_done_twice(keeper):
 
 
 @pytest.mark.parametrize("held", ["..", ".", "id=40"])
-def test_a_legal_hold_stops_deleting_and_not_optimize(keeper, held):
+def test_a_legal_hold_stops_every_rule(keeper, held):
     table = keeper.table().append(40, configuration=NO_RETENTION, partition_by="id").append(40)
     hold = keeper.hold((table.path / held).resolve())
     assert "Case 12" in keeper.refusal(RETENTION, "skipped")
-    assert keeper.run(OPTIMIZE)["files_removed"] == 2
+    assert "Case 12" in keeper.refusal(OPTIMIZE, "skipped")
     assert "Case 12" in keeper.refusal(VACUUM_NOW, "skipped")
     hold.unlink()
     keeper.outcomes(*ALL)
@@ -298,3 +298,44 @@ def test_a_remedy_is_shown_asked_about_and_never_shortens(keeper):
     keeper.project.run(*arguments, answer="y\n")
     assert "already" in keeper.project.run("remedy", table.path, "--hours", 1, "-y").stdout
     assert table.open().metadata().configuration == {FILE_RETENTION: "interval 200 hours"}
+
+
+@pytest.mark.parametrize("pattern", ["t/**", "t/*", "{root}/t/**"])
+def test_excluding_what_is_in_a_table_excludes_the_table(keeper, pattern):
+    table = keeper.table().append(40)
+    job = {"name": "a", "paths": [str(keeper.root)], "rules": [RETENTION]}
+    job["exclude"] = [pattern.format(root=keeper.root)]
+    file = keeper.project.write("jobs.yml", json.dumps({"jobs": [job]}))
+    keeper.project.run("maintain", file, "-t", "dev")
+    assert table.ids() == [40]
+
+
+def test_a_nan_is_not_hidden_by_the_bounds_of_its_new_file(keeper):
+    table = keeper.table().write(pa.table({"v": [1.0]})).write(pa.table({"v": [float("nan")]}))
+    keeper.run(OPTIMIZE)
+    assert json.loads(table.added(2)["stats"]) == {"numRecords": 2, "nullCount": {"v": 0}}
+
+
+def test_odd_files_stop_nothing_and_are_copied_or_named(keeper, tmp_path):
+    table = keeper.table().append(1, 40)
+    for name in ["Icon\r", "report#1", "exports/customers.parquet", "nl/part-0.parquet"]:
+        keeper.project.write(table.path / name, "mine")
+    (table.path / "up").symlink_to("..")
+    table.age(90)
+    backup = {"type": "backup", "name": "All", "mode": "Full"}
+    cells = keeper.cells(backup, RETENTION, VACUUM, flags=["--backup-to", tmp_path / "backups"])
+    assert table.path.joinpath("nl/part-0.parquet").exists()
+    copied = {file.name for file in tmp_path.glob("backups/**/*.parquet")}
+    assert copied >= {"customers.parquet", "part-0.parquet"}
+    (note,) = next(it["outcome"]["notes"] for it in cells if it["outcome"]["type"] == "backup")
+    assert "Icon" in note and "t/report#1" in note
+    assert [it["outcome"]["rows_deleted"] for it in cells if it["rule"] == 1] == [1]
+
+
+def test_a_path_inside_a_backup_is_not_maintained(keeper, tmp_path):
+    keeper.table().append(40)
+    backup = {"type": "backup", "name": "All", "mode": "Full"}
+    keeper.cells(backup, flags=["--backup-to", tmp_path / "backups"])
+    (copy,) = tmp_path.glob("backups/**/latest/t")
+    (cell,) = keeper.cells(RETENTION, paths=[copy], exits=1)
+    assert "inside the backup" in cell["cause"]

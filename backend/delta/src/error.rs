@@ -19,7 +19,7 @@ pub enum Error {
     Mismatch(#[from] Mismatch),
     #[error(transparent)]
     Delta(#[from] DeltaTableError),
-    #[error(transparent)]
+    #[error("{}", without_backtrace(.0))]
     Kernel(#[from] delta_kernel::Error),
     #[error("{}", crate::cloud::sentence(.0))]
     Store(#[from] object_store::Error),
@@ -57,5 +57,12 @@ impl From<Error> for EngineError {
 impl From<Error> for JournalError {
     fn from(error: Error) -> Self {
         Self(format!("the run's record in the lake cannot be kept: {error}"))
+    }
+}
+
+fn without_backtrace(error: &delta_kernel::Error) -> &delta_kernel::Error {
+    match error {
+        delta_kernel::Error::Backtraced { source, .. } => source,
+        plain => plain,
     }
 }

@@ -43,7 +43,7 @@ pub async fn placed_on(folder: &Folder) -> Result<Vec<Hold>> {
 pub async fn under(top: &Folder) -> Result<Vec<Hold>> {
     let (mut holds, mut pending) = (Vec::new(), vec![top.path.clone()]);
     while let Some(path) = pending.pop() {
-        for child in top.store.list_with_delimiter(Some(&path)).await?.common_prefixes {
+        for child in top.children(&path).await?.found.common_prefixes {
             let is_local = top.location.store == Store::Local;
             match child.filename() {
                 Some(FOLDER) if path != top.path => {

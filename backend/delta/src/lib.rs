@@ -5,6 +5,7 @@
 //! - `rows` scans, converts, checks and writes data.
 //! - `steps` runs a plan's steps with those three, and `support` says beforehand which it can.
 
+mod children;
 mod cloud;
 mod engine;
 mod error;

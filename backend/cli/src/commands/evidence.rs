@@ -56,6 +56,12 @@ pub async fn run(Args { paths, backup_to, format }: Args) -> Outcome {
             }
         }
     }
+    if backups.is_none() && found.iter().any(Evidence::is_final) {
+        output::warning(
+            "only the backups that each deletion's own run knew of were searched; \
+             name any others with --backup-to",
+        );
+    }
     let judged = found.iter().map(|evidence| Judged { evidence, is_final: evidence.is_final() });
     output::print(&match format {
         Format::Rich if found.is_empty() => "No deletion is recorded here.\n".to_owned(),

@@ -21,7 +21,8 @@ use crate::{
     output,
 };
 
-const DEFAULT_LOG: &str = "error,polder_server=info";
+/// The Delta kernel logs an error for each table that is not there yet. Real ones reach the task.
+const DEFAULT_LOG: &str = "error,polder_server=info,buoyant_kernel=off";
 
 // `DATABASE_URL` and `POLDER_SECRET_KEY` have no flags, since any user can list a process's arguments.
 #[derive(Debug, clap::Args)]

@@ -51,7 +51,7 @@ impl Lake {
     }
 
     pub(crate) async fn list(&self, folder: &Path) -> Result<Arc<Listing>> {
-        let found = self.root.store.list_with_delimiter(Some(folder)).await?;
+        let found = self.root.children(folder).await?.found;
         let mut listing = Listing { has_files: !found.objects.is_empty(), ..Listing::default() };
         for spelling in found.common_prefixes.iter().filter_map(Path::filename) {
             if spelling == catalog::FOLDER {

@@ -25,6 +25,7 @@ use object_store::path::Path;
 use polder_spec::same_name;
 use tokio::runtime::Handle;
 
+use super::nan;
 use crate::{
     error::{Error, Result},
     log::{FileAction, Log, Place, Replay, properties},
@@ -61,6 +62,7 @@ pub struct Copy {
     /// As the log spells it: empty, or ending in a slash.
     folder: String,
     like: FileAction,
+    has_nan: bool,
 }
 
 impl Layout {
@@ -153,7 +155,7 @@ impl Layout {
         )?;
         let like =
             FileAction { partition_values: like.partition_values.clone(), ..FileAction::default() };
-        Ok(Copy { writer: Some(writer), schema, folder, like })
+        Ok(Copy { writer: Some(writer), schema, folder, like, has_nan: false })
     }
 
     /// A file that the log names by an absolute path is followed by one at the top of the table.
@@ -169,6 +171,7 @@ impl Layout {
 impl Copy {
     pub fn write(&mut self, rows: &RecordBatch) -> Result<()> {
         let Some(writer) = &mut self.writer else { return Ok(()) };
+        self.has_nan |= nan::is_in(rows)?;
         Ok(Handle::current().block_on(writer.write(rows))?)
     }
 
@@ -185,7 +188,11 @@ impl Copy {
             path: format!("{}{}", self.folder, add.path.rsplit('/').next().unwrap_or_default()),
             size: Some(add.size.unsigned_abs()),
             modification_time: Some(add.modification_time),
-            stats: add.stats,
+            stats: if self.has_nan {
+                add.stats.as_deref().and_then(nan::without_bounds)
+            } else {
+                add.stats
+            },
             ..self.like.clone()
         });
         Ok(files.collect())

@@ -5,6 +5,7 @@ mod cast;
 mod convert;
 mod copy;
 mod formula;
+mod nan;
 mod parquet;
 mod seed;
 mod sql;

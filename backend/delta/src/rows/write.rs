@@ -12,7 +12,7 @@ use deltalake::{
 use object_store::{ObjectStoreExt, path::Path};
 use serde_json::{Value, json};
 
-use super::arrays;
+use super::{arrays, nan};
 use crate::{
     error::Result,
     log::{Definition, Snapshot},
@@ -28,6 +28,7 @@ pub struct Writer {
     schema: SchemaRef,
     open: Option<DeltaWriter>,
     bytes_in_open: usize,
+    open_has_nan: bool,
     written: Vec<Add>,
 }
 
@@ -53,6 +54,7 @@ impl Writer {
             schema,
             open: None,
             bytes_in_open: 0,
+            open_has_nan: false,
             written: Vec::new(),
         })
     }
@@ -65,6 +67,7 @@ impl Writer {
             .open
             .get_or_insert_with(|| DeltaWriter::new(self.store.clone(), self.config.clone()));
         open.write(&arrays::conform(rows, &self.schema)?).await?;
+        self.open_has_nan |= nan::is_in(rows)?;
         self.bytes_in_open += rows.get_array_memory_size();
         if self.bytes_in_open >= BYTES_PER_ROUND {
             self.close_files().await?;
@@ -91,7 +94,13 @@ impl Writer {
     async fn close_files(&mut self) -> Result<()> {
         self.bytes_in_open = 0;
         if let Some(open) = self.open.take() {
-            self.written.extend(open.close().await?);
+            let mut files = open.close().await?;
+            if std::mem::take(&mut self.open_has_nan) {
+                files
+                    .iter_mut()
+                    .for_each(|it| it.stats = it.stats.as_deref().and_then(nan::without_bounds));
+            }
+            self.written.extend(files);
         }
         Ok(())
     }

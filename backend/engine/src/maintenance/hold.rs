@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 use polder_spec::Location;
 use serde::{Deserialize, Serialize};
 
-/// Stops retention, vacuum, drops, rewrites and the replacing of backups.
+/// Stops retention, optimize, vacuum, drops, rewrites and the replacing of backups.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hold {
     pub id: String,
@@ -22,7 +22,7 @@ pub struct Hold {
 pub enum HoldKind {
     /// Stops restores too.
     Legal,
-    /// A restore waits for approval. Stops optimize too, whose commit would make that stale.
+    /// A restore waits for approval.
     PendingRestore,
 }
 

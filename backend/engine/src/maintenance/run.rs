@@ -22,6 +22,8 @@ use crate::{Attempt, EngineError, JournalError, Stamp};
 pub struct Maintain<'a> {
     pub maintainer: &'a dyn Maintainer,
     pub jobs: &'a [Job],
+    /// The jobs that do not run. Their tables may be clones that need the files of those that do.
+    pub other_jobs: &'a [Job],
     /// What relative paths start from.
     pub base: &'a Location,
     pub occasion: Occasion,
@@ -59,8 +61,14 @@ impl Maintain<'_> {
         }
         let sources = || selections.iter().flat_map(|selection| &selection.sources);
         self.require_backups_apart(sources().collect()).await?;
+        let mut others = Vec::new();
+        if self.jobs.iter().flat_map(|job| &job.rules).any(|it| matches!(it, Rule::Vacuum(_))) {
+            for job in self.other_jobs {
+                others.extend(Selection::of(job, self.base, self.maintainer).await?.sources);
+            }
+        }
         let neighbours: BTreeSet<&Location> =
-            sources().flat_map(|it| it.tables.iter().flatten()).collect();
+            sources().chain(&others).flat_map(|it| it.tables.iter().flatten()).collect();
         let sweep =
             self.maintainer.sweep(self.occasion.clone(), neighbours.into_iter().cloned().collect());
 

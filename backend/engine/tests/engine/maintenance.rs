@@ -53,6 +53,7 @@ impl Scene {
         let maintain = Maintain {
             maintainer: &maintainer,
             jobs: &jobs.unwrap(),
+            other_jobs: &[],
             base: &"/l".parse().unwrap(),
             occasion,
             destination: Some(BackupDestination::Folder("/backups".parse().unwrap())),

@@ -17,7 +17,10 @@ impl Exclusions {
     /// Fails with a sentence about the first pattern that is not valid.
     pub fn new(patterns: &[String]) -> Result<Self, String> {
         let (mut whole, mut tails) = (Vec::new(), Vec::new());
-        for pattern in patterns {
+        // Whoever spares all that is in a folder means a table that is that folder, too.
+        let folders =
+            patterns.iter().filter_map(|it| it.strip_suffix("/**").or(it.strip_suffix("/*")));
+        for pattern in patterns.iter().map(String::as_str).chain(folders) {
             match pattern.parse::<Location>() {
                 Ok(path) => whole.extend([path.to_string(), globset::escape(&path.to_string())]),
                 Err(_) => {

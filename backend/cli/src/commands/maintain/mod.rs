@@ -56,17 +56,18 @@ struct Report<'a> {
 pub async fn run(args: Args) -> Outcome {
     let cancel = cancel_on_signal()?;
     let (checkout, environment, jobs) = args.read()?;
-    let mut jobs = args.chosen(jobs)?;
+    let (mut jobs, mut other_jobs) = args.chosen(jobs)?;
     let lake = args.connection.open_if_any(&checkout, Some(&environment))?;
     let base = match &lake {
         Some(lake) => lake.location().clone(),
         None => storage::locate(Path::new(""), ".")?,
     };
+    if lake.is_none() {
+        jobs.iter_mut().try_for_each(|job| start_from_file(job, &checkout))?;
+        other_jobs.retain_mut(|job| start_from_file(job, &checkout).is_ok());
+    }
     let mut places = Vec::new();
-    for job in &mut jobs {
-        if lake.is_none() {
-            start_from_file(job, &checkout)?;
-        }
+    for job in &jobs {
         for path in &job.paths {
             places.push(base.resolve(path).with_context(|| format!("the path {path}"))?);
         }
@@ -94,6 +95,7 @@ pub async fn run(args: Args) -> Outcome {
     let maintain = Maintain {
         maintainer: &maintainer,
         jobs: &jobs,
+        other_jobs: &other_jobs,
         base: &base,
         occasion,
         destination,
@@ -140,7 +142,8 @@ impl Args {
         Ok((checkout, specs.target.name, specs.jobs))
     }
 
-    fn chosen(&self, mut jobs: Vec<Job>) -> Result<Vec<Job>> {
+    /// The jobs to run, and the others.
+    fn chosen(&self, jobs: Vec<Job>) -> Result<(Vec<Job>, Vec<Job>)> {
         ensure!(!jobs.is_empty(), "there are no maintenance jobs; name a file that has some");
         let is_called = |job: &Job, name: &String| job.name.to_lowercase() == name.to_lowercase();
         if let Some(name) = self.jobs.iter().find(|name| !jobs.iter().any(|it| is_called(it, name)))
@@ -148,8 +151,9 @@ impl Args {
             let known = Vec::from_iter(jobs.iter().map(|job| format!("`{}`", job.name)));
             bail!("there is no job `{name}`; the jobs are {}", known.join(", "));
         }
-        jobs.retain(|job| self.jobs.is_empty() || self.jobs.iter().any(|it| is_called(job, it)));
-        Ok(jobs)
+        let is_chosen =
+            |job: &Job| self.jobs.is_empty() || self.jobs.iter().any(|it| is_called(job, it));
+        Ok(jobs.into_iter().partition(is_chosen))
     }
 }
 

@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result, refuse},
+    maintenance::upkeep::looks_written_by_delta,
     stores::Folder,
 };
 
@@ -236,15 +237,11 @@ fn fresh(path: &str, original: &ObjectMeta, sha256: String) -> Entry {
 }
 
 /// Whether this is a file of some version of a table. Those of other versions than the pinned one
-/// stay behind: they hold rows that were deleted.
+/// stay behind: they hold rows that were deleted. Any file that may be someone's own is loose.
 fn is_deltas(path: &str, tables: &BTreeSet<String>) -> bool {
     let Some(table) = ancestors(path).find(|folder| tables.contains(*folder)) else { return false };
     let inside = inside(table, path);
     let name = inside.rsplit('/').next().unwrap_or(inside).trim_end_matches(".crc");
-    // Delta keeps out of a folder such as `_checkpoints`, unless it is a partition's.
-    let is_hidden = inside.split_once('/').is_some_and(|(folder, _)| {
-        folder.starts_with(['_', '.']) && !folder.contains('=') && folder != "_change_data"
-    });
     let is_vector = name.contains("deletion_vector_") && name.ends_with(".bin");
-    !is_hidden && (name.ends_with(".parquet") || is_vector)
+    (name.ends_with(".parquet") || is_vector) && looks_written_by_delta(inside)
 }

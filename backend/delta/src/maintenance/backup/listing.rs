@@ -11,7 +11,7 @@ use super::{
     blob::{below, on_disk},
     side_by_side,
 };
-use crate::{error::Result, holds, lake::catalog, stores::Folder};
+use crate::{children::Children, error::Result, holds, lake::catalog, stores::Folder};
 
 pub const LOG: &str = "_delta_log";
 const OWN: &str = "_polder.";
@@ -53,10 +53,12 @@ impl Listing {
         let mut listing = Self::default();
         let mut level = vec![top.path.clone()];
         while !level.is_empty() {
-            let visits = level.iter().map(|path| children(top, path)).collect();
+            let visits = level.iter().map(|path| top.children(path)).collect();
             let visited = side_by_side(visits).await?;
             let mut next = Vec::new();
-            for (path, found) in level.iter().zip(visited) {
+            for (path, Children { found, unusable }) in level.iter().zip(visited) {
+                let folder = relative(top, path);
+                listing.left_out.extend(unusable.iter().map(|name| joined(&folder, name)));
                 next.extend(listing.add(top, path, found));
             }
             next.retain(|path| path.filename().is_some_and(enters));
@@ -72,7 +74,6 @@ impl Listing {
             self.left_out.push(relative(top, path));
             return Vec::new();
         }
-        self.left_out.extend(unlisted(top, path));
         // Some tools mark a folder in a bucket with an empty file of the same name.
         let is_marker = |file: &Path| file == path || found.common_prefixes.contains(file);
         for file in found.objects {
@@ -104,7 +105,7 @@ impl Listing {
 }
 
 pub async fn children(folder: &Folder, path: &Path) -> Result<ListResult> {
-    Ok(folder.store.list_with_delimiter(Some(path)).await?)
+    Ok(folder.children(path).await?.found)
 }
 
 /// `path` and `name` as one path. Either may be empty.
@@ -158,16 +159,4 @@ fn relative(top: &Folder, path: &Path) -> String {
 fn is_special(top: &Folder, path: &Path) -> bool {
     let found = on_disk(top, path).and_then(|path| path.symlink_metadata().ok());
     found.is_some_and(|found| !found.is_file() && !found.is_dir())
-}
-
-/// On a disk the store takes a name such as `invoice#12` for half a file of its own, and will
-/// neither list nor read it.
-fn unlisted(top: &Folder, folder: &Path) -> Vec<String> {
-    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit());
-    let entries = on_disk(top, folder).and_then(|folder| folder.read_dir().ok());
-    let files = entries.into_iter().flatten().flatten();
-    let names = files.filter(|file| file.file_type().is_ok_and(|kind| kind.is_file()));
-    let names = names.filter_map(|file| file.file_name().into_string().ok());
-    let hidden = names.filter(|name| name.split_once('#').is_some_and(|(_, end)| is_number(end)));
-    hidden.map(|name| joined(&relative(top, folder), &name)).collect()
 }

@@ -227,7 +227,7 @@ impl Taking<'_> {
         let mut notes = copied.notes.clone();
         if !self.listing.left_out.is_empty() {
             let names = some_of(&self.listing.left_out);
-            let kinds = "links, special files, other backups, and names that end in # and a number";
+            let kinds = "links, special files, other backups, and names that a store cannot hold, such as report#1";
             notes.push(format!("left out are {kinds}: {names}"));
         }
         BackupOutcome {

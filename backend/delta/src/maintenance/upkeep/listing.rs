@@ -40,10 +40,12 @@ impl Listing {
         let mut listing = Self::default();
         let mut level = vec![table.path.clone()];
         while !level.is_empty() {
-            let lists: Vec<_> =
-                level.iter().map(|it| table.store.list_with_delimiter(Some(it))).collect();
-            let lists: Vec<ListResult> =
-                stream::iter(lists).buffered(LISTINGS_AT_ONCE).try_collect().await?;
+            let lists: Vec<_> = level.iter().map(|it| table.children(it)).collect();
+            let lists: Vec<ListResult> = stream::iter(lists)
+                .buffered(LISTINGS_AT_ONCE)
+                .map_ok(|it| it.found)
+                .try_collect()
+                .await?;
             for (path, list) in std::mem::take(&mut level).into_iter().zip(lists) {
                 if path != table.path && is_table_or_backup(&list) {
                     listing.nested.push(relative(&path));
@@ -88,7 +90,7 @@ pub fn looks_written_by_delta(path: &str) -> bool {
     let mut parts = path.rsplit('/');
     let name = parts.next().unwrap_or_default();
     let has_uuid = name.as_bytes().windows(UUID_LENGTH).any(|it| Uuid::try_parse_ascii(it).is_ok());
-    let is_random_prefix = |folder: &str| folder.len() == 2;
+    let is_random_prefix = |folder: &str| folder.len() == 2 && has_uuid;
     (has_uuid || name.starts_with("part-") || name.starts_with("cdc-"))
         && parts
             .all(|folder| folder == CHANGE_DATA || folder.contains('=') || is_random_prefix(folder))

@@ -32,6 +32,7 @@ use tokio_util::task::AbortOnDropHandle;
 use self::{budget::Budget, sharing::Neighbours, survivors::Backups, table::Table};
 pub use self::{
     evidence::evidence,
+    listing::looks_written_by_delta,
     window::{apply_remedy, remedy},
 };
 use crate::{

@@ -38,7 +38,7 @@ pub async fn optimize(table: &mut Table, rule: &Optimize, turn: &Turn) -> Result
     if let Some((_, outcome)) = table.earlier_outcome(turn).await? {
         return Ok(outcome);
     }
-    if let Some(hold) = table.pending_restore() {
+    if let Some(hold) = table.hold() {
         return Ok(Outcome::skipped(hold.to_string()));
     }
     let layout = Arc::new(Layout::of(&table.replay)?);
@@ -54,7 +54,7 @@ pub async fn optimize(table: &mut Table, rule: &Optimize, turn: &Turn) -> Result
     }
 
     let mut edit = rewrite(table, &layout, order.as_ref(), bins).await?;
-    if let Some(skipped) = table.held_meanwhile(&edit, Table::pending_restore).await? {
+    if let Some(skipped) = table.held_meanwhile(&edit).await? {
         return Ok(skipped);
     }
     outcome.files_removed = edit.removed.len() as u64;

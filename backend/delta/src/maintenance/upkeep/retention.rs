@@ -70,7 +70,7 @@ pub async fn retain(table: &mut Table, rule: &Retention, turn: &Turn) -> Result<
     }
 
     let mut edit = rewrite(table, &layout, &expiry, &due).await?;
-    if let Some(skipped) = table.held_meanwhile(&edit, Table::hold).await? {
+    if let Some(skipped) = table.held_meanwhile(&edit).await? {
         return Ok(skipped);
     }
     outcome.files_added = edit.added.len() as u64;

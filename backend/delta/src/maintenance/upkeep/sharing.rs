@@ -3,7 +3,7 @@
 //! They are told by name alone. One file has many paths, through mounts, links and other schemes,
 //! while writers make its name unique.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 use chrono::{DateTime, TimeDelta, Utc};
 use futures::{StreamExt, stream};
@@ -13,7 +13,8 @@ use tokio::sync::OnceCell;
 use super::window;
 use crate::{
     error::{Error, Result},
-    log::{Place, Replay, contents::Contents, properties::FILE_RETENTION},
+    holds,
+    log::{FileAction, Place, Replay, contents::Contents, properties::FILE_RETENTION},
     stores::{Folder, Stores},
 };
 
@@ -109,7 +110,13 @@ pub async fn enclosing(table: &Folder) -> Result<Option<Needs>> {
 
 /// Each file that a table needs and until when, and whether all of its log could be read.
 async fn files_of(table: &Folder) -> Result<(Vec<(Place, DateTime<Utc>)>, bool)> {
-    let log = table.log()?;
+    let Ok(log) = table.log() else {
+        let name = |file: &FileAction| file.path.rsplit('/').next().map(str::to_owned);
+        let borrowed = ever_added(table).await?.into_iter().filter(|file| file.path.contains(":/"));
+        let places =
+            borrowed.filter_map(|it| Some(Place::Outside { name: name(&it)?, location: None }));
+        return Ok((places.map(|place| (place, FOR_EVER)).collect(), false));
+    };
     let read = async {
         let mut replay = Replay::read(log.clone()).await?;
         // Only a table that borrows now, or did lately, is worth its whole history.
@@ -120,11 +127,12 @@ async fn files_of(table: &Folder) -> Result<(Vec<(Place, DateTime<Utc>)>, bool)>
         if borrows {
             replay.read_history().await?;
         }
-        Ok(replay)
+        Ok((replay, borrows && !holds::covering(table).await?.is_empty()))
     };
     let (files, is_whole): (Vec<_>, _) = match read.await {
-        Ok(replay) => {
+        Ok((replay, is_held)) => {
             let kept_for = window::retention(replay.metadata.property(FILE_RETENTION));
+            let kept_for = kept_for.filter(|_| !is_held);
             let until = |left_at: Option<DateTime<Utc>>| {
                 left_at?.checked_add_signed(kept_for.unwrap_or(TimeDelta::MAX))
             };
@@ -132,17 +140,7 @@ async fn files_of(table: &Folder) -> Result<(Vec<(Place, DateTime<Utc>)>, bool)>
             (replay.live().map(|file| (file.clone(), None)).chain(departed).collect(), true)
         }
         Err(Error::Refused(_)) => {
-            let (contents, table) = (Contents::list(table).await?, table.clone());
-            let added = tokio::task::spawn_blocking(move || {
-                let commits =
-                    contents.commits.keys().map(|it| contents.read_commits(&table, *it..=*it));
-                let entries = commits
-                    .flatten()
-                    .flatten()
-                    .chain(contents.read_checkpoint(&table).ok().flatten());
-                entries.flat_map(|entry| entry.added).map(|file| (file, None)).collect()
-            });
-            (added.await?, false)
+            (ever_added(table).await?.into_iter().map(|file| (file, None)).collect(), false)
         }
         Err(cause) => return Err(cause),
     };
@@ -150,4 +148,16 @@ async fn files_of(table: &Folder) -> Result<(Vec<(Place, DateTime<Utc>)>, bool)>
         log.places(file).into_iter().flatten().map(|place| (place, until.unwrap_or(FOR_EVER)))
     });
     Ok((places.collect(), is_whole))
+}
+
+/// Every file that the readable parts of a log add.
+async fn ever_added(table: &Folder) -> Result<Vec<Arc<FileAction>>> {
+    let (contents, table) = (Contents::list(table).await?, table.clone());
+    let added = tokio::task::spawn_blocking(move || {
+        let commits = contents.commits.keys().map(|it| contents.read_commits(&table, *it..=*it));
+        let entries =
+            commits.flatten().flatten().chain(contents.read_checkpoint(&table).ok().flatten());
+        entries.flat_map(|entry| entry.added).collect()
+    });
+    Ok(added.await?)
 }

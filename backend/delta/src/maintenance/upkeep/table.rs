@@ -8,7 +8,7 @@ use std::{
 use chrono::Utc;
 use futures::{StreamExt, TryStreamExt, stream};
 use object_store::path::Path;
-use polder_engine::maintenance::{Hold, HoldKind, Measure, Outcome, Turn};
+use polder_engine::maintenance::{Hold, Measure, Outcome, Turn};
 use polder_spec::Location;
 use serde_json::json;
 use uuid::Uuid;
@@ -94,11 +94,6 @@ impl Table {
         self.holds.first()
     }
 
-    /// A hold that stops any commit, as of the last look.
-    pub fn pending_restore(&self) -> Option<&Hold> {
-        self.holds.iter().find(|hold| hold.kind == HoldKind::PendingRestore)
-    }
-
     /// Looks for holds again: on the table, above it, and on the folders of the files at `paths`.
     pub async fn look_for_holds(&mut self, paths: Vec<String>) -> Result<()> {
         let folders =
@@ -113,15 +108,11 @@ impl Table {
         Ok(())
     }
 
-    /// Looks for holds again, and gives `edit` up if `in_the_way` finds one.
-    pub async fn held_meanwhile(
-        &mut self,
-        edit: &Edit,
-        in_the_way: fn(&Self) -> Option<&Hold>,
-    ) -> Result<Option<Outcome>> {
+    /// Looks for holds again, and gives `edit` up if there is one.
+    pub async fn held_meanwhile(&mut self, edit: &Edit) -> Result<Option<Outcome>> {
         let paths = self.paths(edit.removed.iter().map(Arc::as_ref));
         let looked = self.look_for_holds(paths).await;
-        let skipped = in_the_way(self).map(|hold| Outcome::skipped(hold.to_string()));
+        let skipped = self.hold().map(|hold| Outcome::skipped(hold.to_string()));
         if looked.is_err() || skipped.is_some() {
             self.discard(edit).await;
         }

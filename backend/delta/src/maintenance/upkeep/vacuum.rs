@@ -193,7 +193,7 @@ async fn spare_shared(
         }
     }
     notes.push(
-        "A shallow clone outside the paths of this run cannot be seen, and is not protected."
+        "A shallow clone outside the paths that were searched cannot be seen, and is not protected."
             .to_owned(),
     );
     notes.extend(borrowed.damaged.iter().map(|table| {

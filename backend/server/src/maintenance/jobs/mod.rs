@@ -90,6 +90,17 @@ pub(super) async fn chosen(
     }
 }
 
+/// The environment's jobs that are not among `running`.
+pub(super) async fn others(
+    db: &impl sea_orm::ConnectionTrait,
+    environment: &Environment,
+    running: &[Job],
+) -> Result<Vec<Job>> {
+    let all = Entity::find().filter(Column::EnvironmentId.eq(environment.id)).all(db).await?;
+    let is_other = |job: &Job| running.iter().all(|it| it.name != job.name);
+    Ok(all.into_iter().map(|row| row.job.0).filter(is_other).collect())
+}
+
 pub(super) async fn set_last_run(
     change: &Change,
     environment: &Environment,

@@ -9,7 +9,7 @@ use super::{RunRow, ledger::StoredLedger};
 use crate::{
     Context,
     environments::Environment,
-    maintenance::{evidence, task_failure},
+    maintenance::{evidence, jobs, task_failure},
     tasks::{Attempt, Cancelled, Finished},
     wording::count,
 };
@@ -29,6 +29,7 @@ pub(crate) async fn run(context: &Context, attempt: &Attempt) -> anyhow::Result<
     let maintain = Maintain {
         maintainer: &*maintainer,
         jobs: &run.jobs,
+        other_jobs: &jobs::others(&context.db, &environment, &run.jobs).await?,
         base: &run.lake,
         occasion: Occasion {
             run: run.id.to_string(),
