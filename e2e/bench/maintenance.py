@@ -10,12 +10,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import deltalake
 import pyarrow as pa
 from deltalake import DeltaTable, QueryBuilder, write_deltalake
+
+Rule = Mapping[str, object]
 
 NOW = datetime.now(UTC)
 KEEP_NOTHING = {"delta.deletedFileRetentionDuration": "interval 0 hours"}
@@ -29,7 +32,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--polder", default=os.environ.get("POLDER_BIN", "polder"))
     parser.add_argument("--tables", type=int, default=200, help="0 leaves the timings out")
@@ -46,7 +49,7 @@ def main():
             memory(options, Path(folder) / "large")
 
 
-def speed(options, folder):
+def speed(options: argparse.Namespace, folder: Path) -> None:
     """One file a day, of which the oldest fifth expires. The cutoff falls inside a file."""
     days = options.files * 4 // 5
     for day in range(options.files):
@@ -62,7 +65,7 @@ def speed(options, folder):
     print(f"\n{options.tables} tables of {options.files} files of {options.rows} rows\n")
     print("| Work | Python | Polder | Times as fast |\n|---|---|---|---|")
     for work in "Retention, optimize and vacuum", "The same again, with nothing to do":
-        python = timed(lambda: [loop(folder / "python" / name, days) for name in names])
+        python = timed(lambda: loop([folder / "python" / name for name in names], days))
         polder = timed(lambda: subprocess.run(job, check=True, stdout=subprocess.DEVNULL))
         print(f"| {work} | {python:.2f} s | {polder:.2f} s | {python / polder:.1f} |", flush=True)
 
@@ -77,7 +80,7 @@ def speed(options, folder):
     print("\nBoth left the same rows in every table.")
 
 
-def readings(age, count):
+def readings(age: int, count: int) -> pa.Table:
     """Half are six hours newer than `age` days, and half six hours older."""
     first = age * count
     hours = [-6 if row < count // 2 else 6 for row in range(count)]
@@ -94,14 +97,15 @@ def readings(age, count):
     )
 
 
-def loop(path, days):
-    table = DeltaTable(path)
-    table.delete(f"at < '{(datetime.now(UTC) - timedelta(days=days)).isoformat()}'")
-    table.optimize.compact()
-    table.vacuum(retention_hours=0, dry_run=False)
+def loop(paths: list[Path], days: int) -> None:
+    for path in paths:
+        table = DeltaTable(path)
+        table.delete(f"at < '{(datetime.now(UTC) - timedelta(days=days)).isoformat()}'")
+        table.optimize.compact()
+        table.vacuum(retention_hours=0, dry_run=False)
 
 
-def memory(options, path):
+def memory(options: argparse.Namespace, path: Path) -> None:
     """Every file straddles the cutoff, so each rule rewrites the whole table."""
     count, width = 40_000, 1000
     files = max(2, round(options.gigabytes * 1e9 / (count * width)))
@@ -133,21 +137,21 @@ def memory(options, path):
     print("\nIt kept the rows that had not expired.")
 
 
-def retention(days):
+def retention(days: int) -> Rule:
     return {"type": "retention", "column": "at", "days": days}
 
 
-def command(options, path, *rules):
+def command(options: argparse.Namespace, path: Path, *rules: Rule) -> list[str]:
     file = path.with_suffix(".yml")
     file.write_text(json.dumps({"jobs": [{"name": "bench", "paths": [str(path)], "rules": rules}]}))
     return [options.polder, "maintain", str(file), "-t", "dev"]
 
 
-def query(path, sql):
+def query(path: Path, sql: str) -> pa.Table:
     return pa.table(QueryBuilder().register("t", DeltaTable(path)).execute(sql))
 
 
-def timed(work):
+def timed(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
     return time.perf_counter() - started

@@ -201,6 +201,8 @@ def test_zorder_gives_each_file_a_corner_and_is_not_done_twice(keeper):
 @pytest.mark.parametrize("held", ["..", ".", "id=40"])
 def test_a_legal_hold_stops_every_rule(keeper, held):
     table = keeper.table().append(40, configuration=NO_RETENTION, partition_by="id").append(40)
+    keeper.run(OPTIMIZE)
+    table.append(40)
     hold = keeper.hold((table.path / held).resolve())
     assert "Case 12" in keeper.refusal(RETENTION, "skipped")
     assert "Case 12" in keeper.refusal(OPTIMIZE, "skipped")
