@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
@@ -47,6 +48,18 @@ class Project:
         out, err = process.communicate(answer)
         assert process.returncode == exits, out + err
         return subprocess.CompletedProcess(arguments, exits, out, err)
+
+    def peak_megabytes(self, *arguments):
+        """Linux counts the memory of whoever starts a program as its own, so a small process does."""
+        measure = (
+            "import resource, subprocess, sys;"
+            "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+            "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        )
+        command = [sys.executable, "-c", measure, os.environ["POLDER_BIN"], *map(str, arguments)]
+        peak = int(subprocess.check_output(command, cwd=self.root)) * 1024 / 1e6
+        print(f"peak memory: {peak:.0f} MB")
+        return peak
 
     def plan(self, *arguments):
         return json.loads(self.run("plan", "-f", "json", *arguments).stdout)

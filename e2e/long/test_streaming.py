@@ -26,11 +26,7 @@ def test_a_rewrite_of_3_gb_needs_under_a_third_of_that(project, layout):
         write_deltalake(project.path(), pa.table(rows), mode="append")
 
     project.spec(["id: bigint", "part: int", "payload: binary"], layout)
-    _, status, usage = os.wait4(project.start("apply", "-y").pid, 0)
-    assert status == 0
-    peak = usage.ru_maxrss * 1024
-    print(f"peak memory: {peak / 1e6:.0f} MB")
-    assert peak < FILES * ROWS_PER_FILE * ROW_BYTES / 3
+    assert project.peak_megabytes("apply", "-y") < FILES * ROWS_PER_FILE * ROW_BYTES / 3e6
     count = FILES * ROWS_PER_FILE
     total = project.query("select count(*) as n, sum(id) as s from t")
     assert total == [{"n": count, "s": count * (count - 1) // 2}]
