@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use polder_spec::{
-    Clustering, Column, Constraint, DataType, Field, FieldPath, Fill, FunctionCall, Object, Table,
-    property,
+    Clustering, Column, Constraint, DataType, Field, FieldPath, Fill, FunctionCall, Grants, Object,
+    Table, property,
 };
 
 use crate::{
     Subject,
-    diff::{Diff, function_definition, principal_key},
+    diff::{Diff, function_definition},
     fields::{self, fold, stated},
     hash::seed_digest,
     sql,
@@ -94,7 +94,7 @@ impl Facts {
             self.exact(Subject::Tag(key.clone()), value);
         }
         for (principal, held) in governance.grants.0.iter().filter(|(_, held)| !held.is_empty()) {
-            self.exact(Subject::Grant(principal_key(principal)), held.iter().join(", "));
+            self.exact(Subject::Grant(Grants::principal_key(principal)), held.iter().join(", "));
         }
         let Some(properties) = object.properties() else { return };
         if property::is_marked(properties) {

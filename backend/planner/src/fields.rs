@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+pub use polder_spec::fold_case as fold;
 use polder_spec::{Column, DataType, Field, FieldPath, PathSegment, same_name};
 
 /// Finds a name in a list, ignoring case, without searching it.
@@ -37,11 +38,6 @@ impl Positions {
             self.0.insert(fold(to), at);
         }
     }
-}
-
-/// A name as it is matched. Two names fold to the same text exactly when [`same_name`] holds.
-pub fn fold(name: &str) -> String {
-    name.chars().flat_map(char::to_lowercase).collect()
 }
 
 pub fn fold_all(names: &[String]) -> Vec<String> {

@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use polder_spec::Privilege;
+use polder_spec::{Grants, Privilege};
 
 use crate::{
     Action, Difference, LiveObject, Plan, Platform, Subject,
-    diff::principal_key,
     steps::{Context, Script},
 };
 
@@ -34,7 +33,7 @@ impl Plan {
             Difference {
                 object: object.clone(),
                 kind,
-                subject: Subject::Grant(principal_key(principal)),
+                subject: Subject::Grant(Grants::principal_key(principal)),
                 declared: (!kept.is_empty()).then(|| kept.iter().join(", ")),
                 live: Some(held.iter().join(", ")),
             },

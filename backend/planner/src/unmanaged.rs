@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use polder_spec::{Aspect, Declaration, Entries, Kind, Object, SpecSet, Table, property};
+use polder_spec::{Aspect, Declaration, Entries, Grants, Kind, Object, SpecSet, Table, property};
 
 use crate::{
     Subject,
-    diff::{self, Diff, principal_key},
+    diff::{self, Diff},
     fields::{fields_of, fold, stated},
 };
 
@@ -59,8 +59,9 @@ fn governance(diff: &Diff, object: &Object) -> Vec<Subject> {
         });
         found.extend(notable.map(|(key, _)| Subject::Property(key.clone())));
     }
-    let [wanted, live] = [wanted, live]
-        .map(|side| side.grants.0.keys().map(|name| principal_key(name)).collect::<BTreeSet<_>>());
+    let [wanted, live] = [wanted, live].map(|side| {
+        side.grants.0.keys().map(|name| Grants::principal_key(name)).collect::<BTreeSet<_>>()
+    });
     found.extend(live.difference(&wanted).cloned().map(Subject::Grant));
     found
 }

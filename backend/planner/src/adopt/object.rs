@@ -7,7 +7,7 @@ use polder_spec::{
 };
 
 use super::draft::Draft;
-use crate::{Subject, diff::principal_key, fields::same_names};
+use crate::{Subject, fields::same_names};
 
 impl Draft<'_> {
     /// `declared` and `live` are of one kind.
@@ -115,7 +115,7 @@ impl Draft<'_> {
         let grants = Route::ROOT.key("grants");
         for grant in (0..self.editor.length(&grants)).map(|index| grants.index(index)) {
             let principal = self.text(&grant.key("principal"));
-            if !self.takes(Subject::Grant(principal_key(&principal))) {
+            if !self.takes(Subject::Grant(Grants::principal_key(&principal))) {
                 continue;
             }
             let Some((_, held)) = live.of(&principal).filter(|(_, held)| !held.is_empty()) else {

@@ -2,15 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use polder_spec::{Entries, Governance, Object, property, same_name};
+use polder_spec::{Entries, Governance, Grants, Object, property, same_name};
 
 use super::Differ;
-use crate::{Action, Subject, fields::fold};
-
-/// A principal as it is matched: only users' addresses ignore case.
-pub fn principal_key(principal: &str) -> String {
-    if principal.contains('@') { fold(principal) } else { principal.to_owned() }
-}
+use crate::{Action, Subject};
 
 impl Differ<'_> {
     pub(super) fn properties_and_tags(&mut self, wanted: &Object, live: &Object) {
@@ -37,10 +32,10 @@ impl Differ<'_> {
 
     pub(super) fn grants(&mut self, wanted: &Governance, live: &Governance) {
         let held: HashMap<_, _> =
-            live.grants.0.iter().map(|(name, held)| (principal_key(name), held)).collect();
+            live.grants.0.iter().map(|(name, held)| (Grants::principal_key(name), held)).collect();
         let nothing = BTreeSet::new();
         for (principal, wanted) in &wanted.grants.0 {
-            let key = principal_key(principal);
+            let key = Grants::principal_key(principal);
             let held = held.get(&key).copied().unwrap_or(&nothing);
             let (missing, extra) = (wanted - held, held - wanted);
             if !missing.is_empty() {

@@ -15,7 +15,6 @@ use polder_spec::{
 
 pub use columns::{Place, pair};
 pub use constraints::{named, satisfies};
-pub use governance::principal_key;
 pub use table::wanted_partitions;
 
 use crate::{

@@ -67,7 +67,7 @@ impl Grants {
     }
 
     /// Text that is equal for two principals exactly when they are the same.
-    pub(crate) fn principal_key(principal: &str) -> String {
+    pub fn principal_key(principal: &str) -> String {
         if principal.contains('@') { super::fold_case(principal) } else { principal.to_owned() }
     }
 

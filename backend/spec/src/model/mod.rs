@@ -15,8 +15,7 @@ pub use data_type::{DataType, Field, FieldPath, PathSegment, TypeError};
 pub use expression::{Expression, SqlText};
 pub use grant::{Grants, Privilege};
 pub use location::{Location, LocationError, Store};
-pub(crate) use name::fold_case;
-pub use name::{Name, NameError, ObjectName, SchemaName, same_name};
+pub use name::{Name, NameError, ObjectName, SchemaName, fold_case, same_name};
 pub use object::*;
 pub use table::*;
 

@@ -44,7 +44,7 @@ pub fn same_name(a: &str, b: &str) -> bool {
 }
 
 /// Text that is equal for two names exactly when [`same_name`] holds.
-pub(crate) fn fold_case(name: &str) -> String {
+pub fn fold_case(name: &str) -> String {
     name.chars().flat_map(char::to_lowercase).collect()
 }
 
