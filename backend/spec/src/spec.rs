@@ -39,6 +39,20 @@ impl Declaration {
             Self::Governed(table) => &table.governance,
         }
     }
+
+    /// The functions of a table's masks and row filter.
+    pub fn called_functions(&self) -> Vec<&ObjectName> {
+        let calls: Vec<_> = match self {
+            Self::Object(Object::Table(table)) => {
+                table.columns.iter().map(|column| &column.mask).chain([&table.row_filter]).collect()
+            }
+            Self::Governed(table) => {
+                table.columns.iter().map(|column| &column.mask).chain([&table.row_filter]).collect()
+            }
+            Self::Object(_) => Vec::new(),
+        };
+        calls.into_iter().flatten().map(|call| &call.function).collect()
+    }
 }
 
 /// A table whose shape belongs to someone else. Only who may see what is declared.

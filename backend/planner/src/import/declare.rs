@@ -2,7 +2,7 @@
 
 use polder_spec::{
     Aspect, Column, Declaration, Entries, Field, Governance, GovernedColumn, GovernedTable, Grants,
-    Kind, Object, ObjectName, Privilege, SpecSet, property, write::Value,
+    Kind, Object, Privilege, SpecSet, property, write::Value,
 };
 
 use crate::fields::edit_nested;
@@ -75,20 +75,6 @@ impl Stated {
                     || !table.columns.is_empty()
             }
         }
-    }
-
-    /// The functions of its masks and its row filter.
-    pub fn called_functions(&self) -> Vec<ObjectName> {
-        let calls: Vec<_> = match &self.declaration {
-            Declaration::Object(Object::Table(table)) => {
-                table.columns.iter().map(|column| &column.mask).chain([&table.row_filter]).collect()
-            }
-            Declaration::Governed(table) => {
-                table.columns.iter().map(|column| &column.mask).chain([&table.row_filter]).collect()
-            }
-            Declaration::Object(_) => Vec::new(),
-        };
-        calls.into_iter().flatten().map(|call| call.function.clone()).collect()
     }
 }
 

@@ -57,7 +57,7 @@ pub fn import(schema: &SchemaName, live: &LiveState, project: &SpecSet, format: 
         let outcome = state_object(state, live, project, &called).and_then(|stated| {
             let Some(stated) = stated else { return Ok(None) };
             let spec = text::imported(name, &stated, live, project, format)?;
-            called.extend(stated.called_functions());
+            called.extend(stated.declaration.called_functions().into_iter().cloned());
             Ok(Some(spec))
         });
         if let Some(cause) = live.get(name).and_then(|object| object.hidden_grants.as_ref()) {

@@ -51,7 +51,8 @@ fn keep_unused(functions: &mut Vec<&Subject>, readings: &[Reading]) {
         return functions.clear();
     }
     let specs = readings.iter().filter_map(|reading| reading.spec.as_ref());
-    let used: HashSet<&ObjectName> = specs.flat_map(called_functions).collect();
+    let used: HashSet<&ObjectName> =
+        specs.flat_map(|spec| spec.declaration.called_functions()).collect();
     functions.retain(|it| it.name.as_object().is_some_and(|name| !used.contains(name)));
 }
 
@@ -121,20 +122,6 @@ fn dependencies(spec: &Spec) -> Vec<ObjectName> {
     match &spec.declaration {
         Declaration::Object(Object::View(view)) => Vec::from_iter(view.query.names()),
         Declaration::Object(Object::Function(function)) => Vec::from_iter(function.body.names()),
-        _ => called_functions(spec).into_iter().cloned().collect(),
+        other => other.called_functions().into_iter().cloned().collect(),
     }
-}
-
-/// The functions of a table's masks and row filter.
-fn called_functions(spec: &Spec) -> Vec<&ObjectName> {
-    let calls: Vec<_> = match &spec.declaration {
-        Declaration::Object(Object::Table(table)) => {
-            table.columns.iter().map(|column| &column.mask).chain([&table.row_filter]).collect()
-        }
-        Declaration::Governed(table) => {
-            table.columns.iter().map(|column| &column.mask).chain([&table.row_filter]).collect()
-        }
-        Declaration::Object(_) => Vec::new(),
-    };
-    calls.into_iter().flatten().map(|call| &call.function).collect()
 }
