@@ -134,11 +134,8 @@ fn created(object: &Object) -> Object {
 }
 
 fn properties(shape: &mut Object) -> Result<&mut Entries, Mismatch> {
-    match shape {
-        Object::Table(table) => Ok(&mut table.properties),
-        Object::View(view) => Ok(&mut view.properties),
-        other => Err(Mismatch(format!("a {} has no properties", other.kind()))),
-    }
+    let kind = shape.kind();
+    shape.properties_mut().ok_or_else(|| Mismatch(format!("a {kind} has no properties")))
 }
 
 fn change_grant(

@@ -34,7 +34,7 @@ impl Stated {
         governance.owner = None;
         keep_writable(&mut governance.tags, "tag", &mut left_out);
         keep_nameable(&mut governance.grants, kind, &mut left_out);
-        if let Some(properties) = properties_mut(&mut object) {
+        if let Some(properties) = object.properties_mut() {
             properties.retain(|key, value| is_chosen(key, value));
             keep_writable(properties, "property", &mut left_out);
         }
@@ -115,7 +115,7 @@ fn clear(object: &mut Object, aspect: Aspect) {
         Aspect::Grants => object.governance_mut().grants = Grants::default(),
         Aspect::Owner => object.governance_mut().owner = None,
         Aspect::Masks => columns_mut(object).for_each(|column| column.mask = None),
-        Aspect::Properties => properties_mut(object).into_iter().for_each(Entries::clear),
+        Aspect::Properties => object.properties_mut().into_iter().for_each(Entries::clear),
         Aspect::RowFilters => {
             if let Object::Table(table) = object {
                 table.row_filter = None;
@@ -139,13 +139,5 @@ fn columns_mut(object: &mut Object) -> impl Iterator<Item = &mut Column> {
     match object {
         Object::Table(table) => table.columns.iter_mut(),
         _ => [].iter_mut(),
-    }
-}
-
-fn properties_mut(object: &mut Object) -> Option<&mut Entries> {
-    match object {
-        Object::Table(table) => Some(&mut table.properties),
-        Object::View(view) => Some(&mut view.properties),
-        Object::Function(_) | Object::Schema(_) | Object::Volume(_) => None,
     }
 }

@@ -138,6 +138,15 @@ impl Object {
         }
     }
 
+    pub fn properties_mut(&mut self) -> Option<&mut Entries> {
+        match self {
+            Self::Table(Table { properties, .. }) | Self::View(View { properties, .. }) => {
+                Some(properties)
+            }
+            Self::Function(_) | Self::Schema(_) | Self::Volume(_) => None,
+        }
+    }
+
     pub fn as_table(&self) -> Option<&Table> {
         match self {
             Self::Table(table) => Some(table),
