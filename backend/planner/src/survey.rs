@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use polder_spec::{Declaration, Kind, Mode, Name, SchemaName, Spec, SpecSet, property};
+use polder_spec::{Declaration, Kind, Mode, Name, ObjectName, SchemaName, Spec, SpecSet, property};
 
 use crate::{
     Live, LiveObject, LiveState, PlanError, Remark,
@@ -27,6 +27,12 @@ pub struct Survey<'a> {
 /// A schema that holds both of these is loaded by dlt.
 pub fn dlt_tables(schema: &SchemaName) -> impl Iterator<Item = Name> {
     ["_dlt_loads", "_dlt_version"].into_iter().flat_map(|name| schema.join(name)).map(Name::from)
+}
+
+/// Who else shapes the table or view `name`, by the project's word or by what its schema holds.
+pub fn other_owner<'a>(name: &ObjectName, specs: &'a SpecSet, live: &LiveState) -> Option<&'a str> {
+    let is_dlt = || dlt_tables(name.schema()).all(|table| live.objects.contains_key(&table));
+    specs.other_owner(name).or_else(|| is_dlt().then_some("dlt"))
 }
 
 impl<'a> Survey<'a> {
@@ -108,8 +114,7 @@ impl<'a> Survey<'a> {
 
     fn other_owner(&self, name: &Name, kind: Kind) -> Option<&str> {
         let object = name.as_object().filter(|_| matches!(kind, Kind::Table | Kind::View))?;
-        let is_dlt = || dlt_tables(name.schema()).all(|it| self.live.objects.contains_key(&it));
-        self.specs.other_owner(object).or_else(|| is_dlt().then_some("dlt"))
+        other_owner(object, self.specs, self.live)
     }
 
     fn objections(&self, diff: &'a Diff) -> impl Iterator<Item = String> {
@@ -129,12 +134,8 @@ impl<'a> Survey<'a> {
 
     fn ownership_objection(&self, spec: &Spec) -> Option<String> {
         let name = spec.name();
-        let is_in_bundle = match &name {
-            Name::Schema(schema) => self.specs.bundle_schemas.contains(schema),
-            Name::Object(object) => self.specs.bundle_volumes.contains(object),
-        };
         match (&spec.declaration, self.other_owner(&name, spec.kind())) {
-            _ if is_in_bundle => Some(format!("{name} is declared by the bundle")),
+            _ if self.specs.is_bundled(&name) => Some(format!("{name} is declared by the bundle")),
             (_, Some("dbt")) => Some(format!("{name} is built by dbt, so it cannot have a spec")),
             (Declaration::Object(_), Some(owner)) => Some(format!(
                 "{name} is owned by {owner}, so only a table spec without column types may name it"

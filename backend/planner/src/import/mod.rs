@@ -13,7 +13,7 @@ use polder_spec::{
 
 use self::declare::Stated;
 pub(crate) use self::declare::managed;
-use crate::{Live, LiveState, Remark, survey::dlt_tables};
+use crate::{Live, LiveState, Remark, survey::other_owner};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Format {
@@ -140,11 +140,6 @@ fn state_object(
             Some(owner) => state_for_other_owner(stated, owner).map(Some),
         },
     }
-}
-
-fn other_owner<'a>(name: &ObjectName, project: &'a SpecSet, live: &LiveState) -> Option<&'a str> {
-    let is_dlt = || dlt_tables(name.schema()).all(|table| live.objects.contains_key(&table));
-    project.other_owner(name).or_else(|| is_dlt().then_some("dlt"))
 }
 
 fn state_for_other_owner(stated: Stated, owner: &str) -> Result<Stated, String> {

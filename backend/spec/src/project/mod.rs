@@ -11,7 +11,7 @@ mod rules;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
-    Diagnostic, FileError, Files, ObjectName, SchemaName, Spec, limits,
+    Diagnostic, FileError, Files, Name, ObjectName, SchemaName, Spec, limits,
     maintenance::Job,
     read::{Reader, Reading},
     source::{Source, unreadable},
@@ -223,6 +223,14 @@ impl SpecSet {
 
     pub fn manages(&self, aspect: Aspect) -> bool {
         !self.unmanaged.contains(&aspect)
+    }
+
+    /// Whether the bundle declares `name`, so that no spec may.
+    pub fn is_bundled(&self, name: &Name) -> bool {
+        match name {
+            Name::Schema(schema) => self.bundle_schemas.contains(schema),
+            Name::Object(object) => self.bundle_volumes.contains(object),
+        }
     }
 
     /// Who owns `name` by the project's word. A live schema may still show that dlt does.

@@ -117,11 +117,7 @@ impl<'a> Reader<'a> {
     /// What is wrong with `spec`, given who else has a say in its object.
     fn trespass(&self, spec: &Spec, span: Span) -> Option<Problem> {
         let name = spec.name();
-        let is_bundled = match &name {
-            Name::Schema(schema) => self.rules.bundle_schemas.contains(schema),
-            Name::Object(object) => self.rules.bundle_volumes.contains(object),
-        };
-        if is_bundled {
+        if self.rules.is_bundled(&name) {
             let message = format!("the bundle declares {name}, so no spec may describe it");
             return Some(Problem::error(span, message));
         }
