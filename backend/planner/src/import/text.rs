@@ -59,11 +59,7 @@ fn statements(object: &Object) -> String {
     let grants = grants.map(|(principal, privileges)| Action::Grant { principal, privileges });
     let actions = [create].into_iter().chain(tags).chain(grants);
     let statements = actions.filter_map(|it| sql::statement(&object.name(), object.kind(), &it));
-    let end = |statement: String| {
-        let may_end_in_comment = statement.lines().last().is_some_and(|line| line.contains("--"));
-        format!("{statement}{};\n", if may_end_in_comment { "\n" } else { "" })
-    };
-    statements.map(end).join("\n")
+    statements.map(|statement| format!("{};\n", sql::end_any_comment(&statement))).join("\n")
 }
 
 /// What the file declares, provided that a plan would do no more than claim the object.

@@ -10,6 +10,7 @@ use itertools::Itertools;
 use polder_spec::{Clustering, DataType, FieldPath, Kind, Name, Privilege, Seed, property};
 
 pub use create::{create_new, fill, properties};
+pub(crate) use quote::end_any_comment;
 use quote::string_or_null;
 pub use quote::{data_type, expression, identifier, identifiers, name, object, path, string};
 pub use select::{cast, projection, value};

@@ -36,9 +36,13 @@ pub fn string_or_null(text: &Option<String>) -> String {
     text.as_deref().map_or_else(|| "NULL".to_owned(), string)
 }
 
-/// As it was written, and on a line of its own if a comment at its end could swallow what follows.
+/// As it was written, and safe to follow with more SQL.
 pub fn expression(Expression(text): &Expression) -> String {
-    let text = text.trim();
+    end_any_comment(text.trim())
+}
+
+/// Adds a line break if a comment at the end of `text` could swallow what follows.
+pub fn end_any_comment(text: &str) -> String {
     let may_end_in_comment = text.lines().last().is_some_and(|line| line.contains("--"));
     format!("{text}{}", if may_end_in_comment { "\n" } else { "" })
 }

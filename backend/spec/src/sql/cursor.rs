@@ -1,6 +1,6 @@
 //! Steps through tokens, for the parsers of types and of SQL specs.
 
-use super::{Token, TokenKind, tokens};
+use super::{Token, TokenKind, text::code};
 use crate::problem::{Problem, Span};
 
 #[derive(Clone)]
@@ -13,8 +13,7 @@ pub(crate) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        let tokens = tokens(text).filter(|token| token.kind != TokenKind::Comment).collect();
-        Self { text, tokens, position: 0 }
+        Self { text, tokens: code(text).collect(), position: 0 }
     }
 
     pub fn peek(&self) -> Option<Token<'a>> {
@@ -71,6 +70,19 @@ impl<'a> Cursor<'a> {
 
     pub fn string(&mut self) -> Result<String, Problem> {
         self.take("text in quotes", |token| token.string(|escaped, text| text.push(escaped)))
+    }
+
+    pub fn integer(&mut self) -> Result<i64, Problem> {
+        let sign = if self.eat("-") { "-" } else { "" };
+        self.take("a number", |token| format!("{sign}{}", token.text).parse().ok())
+    }
+
+    /// Passes a pair of brackets, and gives the span of what is between them.
+    pub fn bracketed(&mut self) -> Result<Span, Problem> {
+        self.expect("(")?;
+        let span = self.skip_until(|at| at.is_at(")"));
+        self.expect(")")?;
+        Ok(span)
     }
 
     /// Items with commas between them, up to and including `close`.

@@ -71,19 +71,11 @@ fn generation(cursor: &mut Cursor) -> Result<Fill, Problem> {
     let always = !cursor.eat("BY DEFAULT");
     cursor.expect(if always { "ALWAYS AS" } else { "AS" })?;
     if !cursor.eat("IDENTITY") {
-        cursor.expect("(")?;
-        let span = cursor.skip_until(|at| at.is_at(")"));
-        cursor.expect(")")?;
+        let span = cursor.bracketed()?;
         return Ok(Fill::Generated(Expression(cursor.source(span).to_owned())));
     }
     let has_options = cursor.eat("(");
-    let mut option = |phrase| match cursor.eat(phrase) {
-        true => {
-            let sign = if cursor.eat("-") { "-" } else { "" };
-            cursor.take("a number", |it| format!("{sign}{}", it.text).parse().ok())
-        }
-        false => Ok(1),
-    };
+    let mut option = |phrase| if cursor.eat(phrase) { cursor.integer() } else { Ok(1) };
     let identity =
         Identity { always, start: option("START WITH")?, increment: option("INCREMENT BY")? };
     if has_options {

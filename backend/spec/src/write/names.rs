@@ -3,7 +3,7 @@
 use super::Value;
 use crate::{
     Kind, Name, ObjectName, Variables, same_name,
-    sql::{Token, tokens},
+    sql::{Token, quote, tokens},
 };
 
 /// Turns the model into values. The default one writes every name in full.
@@ -63,9 +63,5 @@ impl Writer {
 
 /// Only a part that could be misread gets backticks, because stevin takes them for part of a name.
 fn quote_part(part: &str) -> String {
-    if part.starts_with('`') || part.trim() != part {
-        format!("`{}`", part.replace('`', "``"))
-    } else {
-        part.to_owned()
-    }
+    if part.starts_with('`') || part.trim() != part { quote(part) } else { part.to_owned() }
 }

@@ -99,8 +99,7 @@ fn identity(cursor: &mut Cursor, generated: Tree) -> Result<Tree, Problem> {
             let Some((_, key)) = options.into_iter().find(|(phrase, _)| cursor.eat(phrase)) else {
                 return Err(cursor.expected("`START WITH`, `INCREMENT BY` or `)`"));
             };
-            let sign = if cursor.eat("-") { "-" } else { "" };
-            let number = cursor.take("a number", |it| format!("{sign}{}", it.text).parse().ok())?;
+            let number = cursor.integer()?;
             keys.push((key, Tree::integer(number, cursor.previous())));
         }
     }
@@ -154,8 +153,6 @@ fn references(cursor: &mut Cursor) -> Result<Keys, Problem> {
 
 /// An expression in brackets, without them.
 fn bracketed(cursor: &mut Cursor) -> Result<Tree, Problem> {
-    cursor.expect("(")?;
-    let span = cursor.skip_until(|cursor| cursor.is_at(")"));
-    cursor.expect(")")?;
+    let span = cursor.bracketed()?;
     Ok(Tree::text(cursor.source(span), span))
 }
