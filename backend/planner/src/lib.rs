@@ -16,6 +16,7 @@ pub mod import;
 mod live;
 mod moves;
 mod order;
+mod pieces;
 mod plan;
 mod planning;
 mod platform;

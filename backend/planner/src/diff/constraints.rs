@@ -8,7 +8,8 @@ use super::{Diff, Differ, actions};
 use crate::{
     Action, Subject,
     fields::{fold, same_names},
-    moves::{Moves, columns_read, rename_table},
+    moves::{Moves, rename_table},
+    pieces::columns_read,
 };
 
 /// Whether the live constraint is all that the wanted one asks for.

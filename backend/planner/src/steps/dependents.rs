@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use polder_spec::{Check, Constraint, Fill, Table, same_name};
 
 use super::{Script, TableDiff};
-use crate::{Action, RewrittenCheck, Subject, fields::fold, moves::columns_read};
+use crate::{Action, RewrittenCheck, Subject, fields::fold, pieces::columns_read};
 
 /// The checks that must go before their columns can be retyped, renamed or dropped.
 pub struct Room(HashSet<Subject>);
