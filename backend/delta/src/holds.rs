@@ -2,10 +2,11 @@
 
 use object_store::{PutMode, path::Path};
 use polder_engine::maintenance::Hold;
-use polder_spec::{Location, Store};
+use polder_spec::Location;
 
 use crate::{
     error::{Error, Result},
+    paths::LOG,
     stores::{Folder, Stores},
 };
 
@@ -15,9 +16,7 @@ pub const FOLDER: &str = "_polder.holds";
 /// The holds on `folder` and on those above it. A hold that cannot be read is an error.
 pub async fn covering(folder: &Folder) -> Result<Vec<Hold>> {
     let mut holds = placed_on(folder).await?;
-    let mut above = folder.path.parent();
-    while let Some(path) = above {
-        above = path.parent();
+    for path in std::iter::successors(folder.path.parent(), Path::parent) {
         match placed_on(&folder.at(path)?).await {
             // A credential may be good for one prefix only, and cannot have placed holds above it.
             Err(Error::Store(object_store::Error::PermissionDenied { .. })) => break,
@@ -44,13 +43,12 @@ pub async fn under(top: &Folder) -> Result<Vec<Hold>> {
     let (mut holds, mut pending) = (Vec::new(), vec![top.path.clone()]);
     while let Some(path) = pending.pop() {
         for child in top.children(&path).await?.found.common_prefixes {
-            let is_local = top.location.store == Store::Local;
             match child.filename() {
                 Some(FOLDER) if path != top.path => {
                     holds.extend(placed_on(&top.at(path.clone())?).await?);
                 }
-                Some(FOLDER | "_delta_log") => {}
-                _ if is_local && std::path::Path::new(&format!("/{child}")).is_symlink() => {}
+                Some(FOLDER | LOG) => {}
+                _ if top.is_link(&child) => {}
                 _ => pending.push(child),
             }
         }

@@ -15,6 +15,7 @@ pub mod lake;
 mod log;
 mod maintenance;
 pub mod notebook;
+mod paths;
 mod read;
 mod rows;
 mod steps;

@@ -15,10 +15,10 @@ use tokio::runtime::Handle;
 use super::actions::Entry;
 use crate::{
     error::{Error, Result, refuse},
+    paths::{LOG, file_name},
     stores::Folder,
 };
 
-pub const FOLDER: &str = "_delta_log";
 const READS_AT_ONCE: usize = 32;
 
 #[derive(Debug, Clone, Default)]
@@ -30,8 +30,7 @@ pub struct Contents {
 
 impl Contents {
     pub async fn list(table: &Folder) -> Result<Self> {
-        let listed =
-            table.store.list_with_delimiter(Some(&table.path.clone().join(FOLDER))).await?;
+        let listed = table.store.list_with_delimiter(Some(&table.path.clone().join(LOG))).await?;
         let mut contents = Self::default();
         let mut in_parts: BTreeMap<(u64, usize), Vec<ObjectMeta>> = BTreeMap::new();
         for file in listed.objects {
@@ -103,9 +102,9 @@ impl Contents {
                 read.map_err(|cause| damaged(&path, &cause))?;
             }
             for sidecar in entry.sidecars.drain(..) {
-                let name = sidecar.path.rsplit('/').next().unwrap_or_default();
+                let name = file_name(&sidecar.path);
                 let name = Path::from_url_path(name).map_err(|cause| damaged(&path, &cause))?;
-                let folder = table.path.clone().join(FOLDER).join("_sidecars");
+                let folder = table.path.clone().join(LOG).join("_sidecars");
                 unread.push(folder.parts().chain(name.parts()).collect());
             }
         }

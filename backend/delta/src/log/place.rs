@@ -5,7 +5,10 @@ use polder_spec::Location;
 use url::{Position, Url};
 
 use super::{FileAction, Log};
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    paths::file_name,
+};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Place {
@@ -61,7 +64,7 @@ impl Log {
 impl Place {
     pub fn name(&self) -> &str {
         match self {
-            Self::Inside(path) => path.rsplit('/').next().unwrap_or(path),
+            Self::Inside(path) => file_name(path),
             Self::Outside { name, .. } => name,
         }
     }

@@ -1,16 +1,14 @@
 //! Finding the tables under a folder.
 
-use std::path::PathBuf;
-
 use futures::{StreamExt, TryStreamExt, stream};
 use object_store::{ObjectStoreExt, path::Path};
 use polder_engine::maintenance::WAREHOUSE_MANIFESTS;
-use polder_spec::{Location, Store};
+use polder_spec::Location;
 
 use super::backup;
 use crate::{
     error::{Result, refuse},
-    log::contents::FOLDER as LOG,
+    paths::{LOG, OWN},
     stores::Folder,
 };
 
@@ -51,10 +49,8 @@ async fn visit(top: &Folder, path: Path) -> Result<Visited> {
         // It may be a table. As one, it fails alone and with its own cause.
         Err(_) => return Ok(Visited { table: Some(top.at(path)?.location), folders: Vec::new() }),
     };
-    let is_local = top.location.store == Store::Local;
-    let on_disk = |path: &Path| PathBuf::from(format!("/{path}"));
     let is_empty = found.objects.is_empty() && found.common_prefixes.is_empty();
-    if path == top.path && is_empty && !(is_local && on_disk(&path).is_dir()) {
+    if path == top.path && is_empty && !top.on_disk(&path).is_some_and(|it| it.is_dir()) {
         refuse!("there is no folder {}", top.location);
     }
     let mut visited = Visited::default();
@@ -66,9 +62,9 @@ async fn visit(top: &Folder, path: Path) -> Result<Visited> {
     for folder in found.common_prefixes {
         match folder.filename() {
             // A link may lead out of the path, or in a circle.
-            _ if is_local && on_disk(&folder).is_symlink() => {}
+            _ if top.is_link(&folder) => {}
             Some(LOG) => visited.table = Some(top.at(path.clone())?.location),
-            Some(name) if name.starts_with("_polder.") => {}
+            Some(name) if name.starts_with(OWN) => {}
             _ => visited.folders.push(folder),
         }
     }

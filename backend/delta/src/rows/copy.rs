@@ -29,6 +29,7 @@ use super::nan;
 use crate::{
     error::{Error, Result},
     log::{FileAction, Log, Place, Replay, properties},
+    paths::file_name,
 };
 
 pub const CHANGE_DATA: &str = "_change_data";
@@ -185,7 +186,7 @@ impl Copy {
     pub fn finish(mut self) -> Result<Vec<FileAction>> {
         let Some(writer) = self.writer.take() else { return Ok(Vec::new()) };
         let files = Handle::current().block_on(writer.close())?.into_iter().map(|add| FileAction {
-            path: format!("{}{}", self.folder, add.path.rsplit('/').next().unwrap_or_default()),
+            path: format!("{}{}", self.folder, file_name(&add.path)),
             size: Some(add.size.unsigned_abs()),
             modification_time: Some(add.modification_time),
             stats: if self.has_nan {

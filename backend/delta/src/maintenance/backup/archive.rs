@@ -4,7 +4,6 @@ use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
 use uuid::Uuid;
 
 use super::{
-    blob::below,
     listing::{self, Listing},
     manifest::{MANIFEST, Manifest},
     shelf,
@@ -53,6 +52,6 @@ pub async fn expired(
 
 /// The manifest goes first, so that half an archive is never taken for a whole one.
 pub async fn remove(archive: &Folder) -> Result<()> {
-    archive.delete(&below(archive, MANIFEST)?).await?;
+    archive.delete(&archive.below(MANIFEST)?).await?;
     listing::remove_all(archive).await
 }

@@ -6,7 +6,6 @@ use aws_lc_rs::digest::{Context, SHA256};
 use object_store::{
     GetOptions, MultipartUpload, ObjectMeta, ObjectStoreExt, PutPayload, path::Path,
 };
-use polder_spec::Store;
 use tokio_util::sync::CancellationToken;
 
 use super::manifest::Entry;
@@ -37,7 +36,7 @@ pub struct Reader<'a> {
 
 impl<'a> Blob<'a> {
     pub fn new(folder: &'a Folder, relative: &str) -> Result<Self> {
-        Ok(Self { folder, path: below(folder, relative)? })
+        Ok(Self { folder, path: folder.below(relative)? })
     }
 
     /// `None` if there is no such file.
@@ -71,7 +70,7 @@ impl<'a> Blob<'a> {
 
     /// A link may lead out of the folder, and out of what the connection may reach.
     pub fn require_no_link(&self) -> Result<()> {
-        let Some(file) = on_disk(self.folder, &self.path) else { return Ok(()) };
+        let Some(file) = self.folder.on_disk(&self.path) else { return Ok(()) };
         let depth = self.path.parts_count() - self.folder.path.parts_count();
         match file.ancestors().take(depth).find(|it| it.is_symlink()) {
             Some(link) => refuse!("{} is a symbolic link, which is not followed", link.display()),
@@ -165,15 +164,4 @@ pub fn tag(meta: &ObjectMeta) -> String {
         Some(tag) => tag.trim_matches('"').to_owned(),
         None => meta.last_modified.timestamp().to_string(),
     }
-}
-
-/// The path at `relative`, which is taken as written and cannot lead out of `folder`.
-pub fn below(folder: &Folder, relative: &str) -> Result<Path> {
-    let relative = Path::parse(relative).map_err(object_store::Error::from)?;
-    Ok(folder.path.parts().chain(relative.parts()).collect())
-}
-
-/// `None` in a bucket.
-pub fn on_disk(folder: &Folder, path: &Path) -> Option<std::path::PathBuf> {
-    (folder.location.store == Store::Local).then(|| format!("/{path}").into())
 }

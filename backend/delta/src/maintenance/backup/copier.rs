@@ -6,7 +6,7 @@ use object_store::{ObjectMeta, ObjectStoreExt};
 use polder_engine::maintenance::{BackedUpTable, Missed, Occasion};
 
 use super::{
-    blob::{self, Blob, below},
+    blob::{self, Blob},
     listing::{Listing, ancestors, inside},
     manifest::{Entry, Inventory, TableFiles},
     pinned::Pinned,
@@ -16,6 +16,7 @@ use super::{
 use crate::{
     error::{Error, Result, refuse},
     maintenance::upkeep::looks_written_by_delta,
+    paths::file_name,
     stores::Folder,
 };
 
@@ -68,7 +69,7 @@ impl Copier<'_> {
             self.add_loose(&mut copied, path, result)?;
         }
         for gone in self.previous.tables.iter().filter(|table| !tables.contains(&table.path)) {
-            let table = self.source.at(below(self.source, &gone.path)?)?.location;
+            let table = self.source.subfolder(&gone.path)?.location;
             copied.notes.push(format!("{table} is no longer a table, so its copy goes too"));
         }
         Ok(copied)
@@ -88,7 +89,7 @@ impl Copier<'_> {
         path: &str,
         result: Result<(BackedUpTable, TableFiles)>,
     ) -> Result<()> {
-        let location = self.source.at(below(self.source, path)?)?.location;
+        let location = self.source.subfolder(path)?.location;
         let before = self.previous.tables.iter().find(|table| table.path == path);
         let (table, files) = match result {
             Ok((table, files)) => {
@@ -120,7 +121,7 @@ impl Copier<'_> {
         let entry = match result {
             Ok(entry) => entry.inspect(|entry| copied.unchanged += u64::from(!entry.is_fresh)),
             Err(cause) => {
-                let table = self.source.at(below(self.source, path)?)?.location;
+                let table = self.source.subfolder(path)?.location;
                 copied.missed.push(Missed::new(table, cause));
                 let mut before = self.previous.inventory.loose.iter();
                 before.find(|entry| entry.path == path).map(Entry::taken_over)
@@ -131,7 +132,7 @@ impl Copier<'_> {
     }
 
     async fn table(&self, path: &str) -> Result<(BackedUpTable, TableFiles)> {
-        let log = self.source.at(below(self.source, path)?)?.log()?;
+        let log = self.source.subfolder(path)?.log()?;
         let pinned = Pinned::of(log.require(None).await?, path).await?;
         let id = pinned.snapshot.definition.id();
         let may_reuse = self.previous.tables.iter().any(|it| it.path == path && it.id == id);
@@ -241,7 +242,7 @@ fn fresh(path: &str, original: &ObjectMeta, sha256: String) -> Entry {
 fn is_deltas(path: &str, tables: &BTreeSet<String>) -> bool {
     let Some(table) = ancestors(path).find(|folder| tables.contains(*folder)) else { return false };
     let inside = inside(table, path);
-    let name = inside.rsplit('/').next().unwrap_or(inside).trim_end_matches(".crc");
+    let name = file_name(inside).trim_end_matches(".crc");
     let is_vector = name.contains("deletion_vector_") && name.ends_with(".bin");
     (name.ends_with(".parquet") || is_vector) && looks_written_by_delta(inside)
 }

@@ -15,14 +15,15 @@ use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use super::{
-    blob::{Blob, below, on_disk},
-    listing::{self, LOG, Listing, ancestors, children},
+    blob::Blob,
+    listing::{self, Listing, ancestors, children},
     manifest::{Entry, INVENTORY, Inventory, MANIFEST},
     side_by_side,
     stored::{Place, Stored},
 };
 use crate::{
     error::{Error, Result, refuse},
+    paths::LOG,
     stores::Folder,
 };
 
@@ -210,13 +211,13 @@ fn unless_gone(moved: object_store::Result<()>) -> Result<()> {
 
 fn stage(latest: &Folder, name: &str) -> Result<Folder> {
     let shelf = latest.at(latest.path.parent().unwrap_or_default())?;
-    shelf.at(below(&shelf, &listing::joined(STAGES, name))?)
+    shelf.subfolder(&listing::joined(STAGES, name))
 }
 
 async fn discard(stage: &Folder) -> Result<()> {
     listing::remove_all(stage).await?;
     // This fails while another stage is there.
-    stage.path.parent().and_then(|stages| on_disk(stage, &stages)).map(std::fs::remove_dir);
+    stage.path.parent().and_then(|stages| stage.on_disk(&stages)).map(std::fs::remove_dir);
     Ok(())
 }
 

@@ -6,15 +6,15 @@ use futures::StreamExt;
 use object_store::{ListResult, ObjectMeta, path::Path};
 use polder_engine::maintenance::Hold;
 
-use super::{
-    MANIFEST,
-    blob::{below, on_disk},
-    side_by_side,
+use super::{MANIFEST, side_by_side};
+use crate::{
+    children::Children,
+    error::Result,
+    holds,
+    lake::catalog,
+    paths::{LOG, OWN},
+    stores::Folder,
 };
-use crate::{children::Children, error::Result, holds, lake::catalog, stores::Folder};
-
-pub const LOG: &str = "_delta_log";
-const OWN: &str = "_polder.";
 
 /// All by their paths from the top. Of Polder's own files it has only the catalog documents.
 #[derive(Debug, Default)]
@@ -57,7 +57,7 @@ impl Listing {
             let visited = side_by_side(visits).await?;
             let mut next = Vec::new();
             for (path, Children { found, unusable }) in level.iter().zip(visited) {
-                let folder = relative(top, path);
+                let folder = top.relative(path);
                 listing.left_out.extend(unusable.iter().map(|name| joined(&folder, name)));
                 next.extend(listing.add(top, path, found));
             }
@@ -71,13 +71,13 @@ impl Listing {
     fn add(&mut self, top: &Folder, path: &Path, found: ListResult) -> Vec<Path> {
         let is_manifest = |file: &ObjectMeta| file.location.filename() == Some(MANIFEST);
         if *path != top.path && found.objects.iter().any(is_manifest) {
-            self.left_out.push(relative(top, path));
+            self.left_out.push(top.relative(path));
             return Vec::new();
         }
         // Some tools mark a folder in a bucket with an empty file of the same name.
         let is_marker = |file: &Path| file == path || found.common_prefixes.contains(file);
         for file in found.objects {
-            let name = relative(top, &file.location);
+            let name = top.relative(&file.location);
             if name.starts_with(OWN) && !name.contains('/') {
                 continue;
             }
@@ -92,9 +92,9 @@ impl Listing {
             match folder.filename().unwrap_or_default() {
                 holds::FOLDER => self.held.push(path.clone()),
                 name if name.starts_with(OWN) && name != catalog::FOLDER => {}
-                _ if is_special(top, &folder) => self.left_out.push(relative(top, &folder)),
+                _ if is_special(top, &folder) => self.left_out.push(top.relative(&folder)),
                 LOG => {
-                    self.tables.insert(relative(top, path));
+                    self.tables.insert(top.relative(path));
                     folders.push(folder);
                 }
                 _ => folders.push(folder),
@@ -125,10 +125,10 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 
 /// Deletes these files of `folder`, and on a disk the folders that this leaves empty.
 pub async fn remove(folder: &Folder, files: &[&str]) -> Result<()> {
-    let paths: Vec<Path> = files.iter().map(|file| below(folder, file)).collect::<Result<_>>()?;
+    let paths: Vec<Path> = files.iter().map(|file| folder.below(file)).collect::<Result<_>>()?;
     side_by_side(paths.iter().map(|path| folder.delete(path)).collect()).await?;
     for (file, path) in files.iter().zip(&paths) {
-        let Some(path) = on_disk(folder, path) else { break };
+        let Some(path) = folder.on_disk(path) else { break };
         // Removing a folder fails unless it is empty.
         let parents = path.ancestors().skip(1).take(file.matches('/').count());
         parents.map_while(|parent| std::fs::remove_dir(parent).ok()).for_each(drop);
@@ -139,7 +139,7 @@ pub async fn remove(folder: &Folder, files: &[&str]) -> Result<()> {
 /// Deletes a folder with all that is in it.
 pub async fn remove_all(folder: &Folder) -> Result<()> {
     // A store's own listing hides the halves of files that a killed process left on a disk.
-    if let Some(directory) = on_disk(folder, &folder.path) {
+    if let Some(directory) = folder.on_disk(&folder.path) {
         return match tokio::fs::remove_dir_all(directory).await {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
             removed => Ok(removed?),
@@ -152,11 +152,7 @@ pub async fn remove_all(folder: &Folder) -> Result<()> {
     Ok(())
 }
 
-fn relative(top: &Folder, path: &Path) -> String {
-    Path::from_iter(path.parts().skip(top.path.parts_count())).to_string()
-}
-
 fn is_special(top: &Folder, path: &Path) -> bool {
-    let found = on_disk(top, path).and_then(|path| path.symlink_metadata().ok());
+    let found = top.on_disk(path).and_then(|path| path.symlink_metadata().ok());
     found.is_some_and(|found| !found.is_file() && !found.is_dir())
 }

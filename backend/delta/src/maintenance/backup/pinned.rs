@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, HashSet};
 use object_store::path::Path;
 use url::Url;
 
-use super::listing::{LOG, joined};
+use super::listing::joined;
 use crate::{
     error::{Result, refuse},
     log::{DataFile, Snapshot},
+    paths::LOG,
 };
 
 /// Paths are from the backup's source.

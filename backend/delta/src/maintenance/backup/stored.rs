@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use super::{
-    blob::{Blob, Reader, below},
+    blob::{Blob, Reader},
     latest,
     listing::inside,
     manifest::{Entry, INVENTORY, Inventory, MANIFEST, Manifest, TableFiles},
@@ -104,7 +104,7 @@ impl Place {
         side_by_side(gather.collect()).await?;
         let url = Url::parse("memory:///").map_err(delta_kernel::Error::from)?;
         let store = default_logstore(memory.clone(), memory, &url, &StorageConfig::default());
-        Log { folder: self.folder.at(below(&self.folder, path)?)?, store }.require(None).await
+        Log { folder: self.folder.subfolder(path)?, store }.require(None).await
     }
 
     async fn gather(

@@ -15,7 +15,6 @@ use uuid::Uuid;
 
 use super::{
     archive,
-    blob::below,
     copier::{Copied, Copier, Previous},
     latest::{self, Turn},
     listing::Listing,
@@ -193,10 +192,8 @@ impl Taking<'_> {
         if !occasion.is_preview {
             let (manifest, inbox) = (self.manifest(&copied), place.inbox());
             copied.inventory.id.clone_from(&manifest.id);
-            inbox
-                .put_json(&below(inbox, INVENTORY)?, &copied.inventory, PutMode::Overwrite)
-                .await?;
-            inbox.put_json(&below(inbox, MANIFEST)?, &manifest, PutMode::Overwrite).await?;
+            inbox.put_json(&inbox.below(INVENTORY)?, &copied.inventory, PutMode::Overwrite).await?;
+            inbox.put_json(&inbox.below(MANIFEST)?, &manifest, PutMode::Overwrite).await?;
         }
         Ok(outcome)
     }

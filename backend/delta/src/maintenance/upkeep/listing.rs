@@ -4,11 +4,16 @@ use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
 use futures::{StreamExt, TryStreamExt, stream};
-use object_store::{ListResult, path::Path};
-use polder_spec::Store;
+use object_store::ListResult;
 use uuid::Uuid;
 
-use crate::{error::Result, log::contents, maintenance::backup, rows::CHANGE_DATA, stores::Folder};
+use crate::{
+    error::Result,
+    maintenance::backup,
+    paths::{LOG, OWN, file_name},
+    rows::CHANGE_DATA,
+    stores::Folder,
+};
 
 const LISTINGS_AT_ONCE: usize = 16;
 
@@ -29,14 +34,6 @@ pub struct Listed {
 impl Listing {
     /// Leaves out hidden folders, and those behind a symbolic link.
     pub async fn of(table: &Folder) -> Result<Self> {
-        let relative = |path: &Path| {
-            let below = path.as_ref().strip_prefix(table.path.as_ref()).unwrap_or_default();
-            below.trim_start_matches('/').to_owned()
-        };
-        let is_link = |path: &Path| {
-            table.location.store == Store::Local
-                && std::path::Path::new(&format!("/{path}")).is_symlink()
-        };
         let mut listing = Self::default();
         let mut level = vec![table.path.clone()];
         while !level.is_empty() {
@@ -48,19 +45,18 @@ impl Listing {
                 .await?;
             for (path, list) in std::mem::take(&mut level).into_iter().zip(lists) {
                 if path != table.path && is_table_or_backup(&list) {
-                    listing.nested.push(relative(&path));
+                    listing.nested.push(table.relative(&path));
                 }
                 listing.files.extend(list.objects.iter().map(|file| {
                     (
-                        relative(&file.location),
+                        table.relative(&file.location),
                         Listed { bytes: file.size, written_at: file.last_modified },
                     )
                 }));
                 let folders = list.common_prefixes.into_iter();
-                level
-                    .extend(folders.filter(|it| {
-                        !is_hidden(it.filename().unwrap_or_default()) && !is_link(it)
-                    }));
+                level.extend(folders.filter(|it| {
+                    !is_hidden(it.filename().unwrap_or_default()) && !table.is_link(it)
+                }));
             }
         }
         Ok(listing)
@@ -80,10 +76,6 @@ impl Listing {
     }
 }
 
-pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
 /// Whether a Delta writer would give a file this name and put it in this folder.
 pub fn looks_written_by_delta(path: &str) -> bool {
     const UUID_LENGTH: usize = 36;
@@ -98,12 +90,11 @@ pub fn looks_written_by_delta(path: &str) -> bool {
 
 /// A partition column's name may start with `_` too.
 fn is_hidden(folder: &str) -> bool {
-    let is_data =
-        folder == CHANGE_DATA || (folder.contains('=') && !folder.starts_with("_polder."));
+    let is_data = folder == CHANGE_DATA || (folder.contains('=') && !folder.starts_with(OWN));
     folder.starts_with(['_', '.']) && !is_data
 }
 
 fn is_table_or_backup(list: &ListResult) -> bool {
-    list.common_prefixes.iter().any(|folder| folder.filename() == Some(contents::FOLDER))
+    list.common_prefixes.iter().any(|folder| folder.filename() == Some(LOG))
         || list.objects.iter().any(|file| file.location.filename() == Some(backup::MANIFEST))
 }

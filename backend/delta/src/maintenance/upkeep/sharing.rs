@@ -15,6 +15,7 @@ use crate::{
     error::{Error, Result},
     holds,
     log::{FileAction, Place, Replay, contents::Contents, properties::FILE_RETENTION},
+    paths::file_name,
     stores::{Folder, Stores},
 };
 
@@ -111,10 +112,9 @@ pub async fn enclosing(table: &Folder) -> Result<Option<Needs>> {
 /// Each file that a table needs and until when, and whether all of its log could be read.
 async fn files_of(table: &Folder) -> Result<(Vec<(Place, DateTime<Utc>)>, bool)> {
     let Ok(log) = table.log() else {
-        let name = |file: &FileAction| file.path.rsplit('/').next().map(str::to_owned);
+        let name = |file: &FileAction| file_name(&file.path).to_owned();
         let borrowed = ever_added(table).await?.into_iter().filter(|file| file.path.contains(":/"));
-        let places =
-            borrowed.filter_map(|it| Some(Place::Outside { name: name(&it)?, location: None }));
+        let places = borrowed.map(|it| Place::Outside { name: name(&it), location: None });
         return Ok((places.map(|place| (place, FOR_EVER)).collect(), false));
     };
     let read = async {

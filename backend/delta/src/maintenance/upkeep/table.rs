@@ -7,7 +7,6 @@ use std::{
 
 use chrono::Utc;
 use futures::{StreamExt, TryStreamExt, stream};
-use object_store::path::Path;
 use polder_engine::maintenance::{Hold, Measure, Outcome, Turn};
 use polder_spec::Location;
 use serde_json::json;
@@ -99,8 +98,7 @@ impl Table {
         let folders =
             paths.iter().flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..at]));
         let folders: BTreeSet<&str> = folders.collect();
-        let folders =
-            folders.into_iter().map(|path| self.folder().at(inside(self.folder(), path)?));
+        let folders = folders.into_iter().map(|path| self.folder().subfolder(path));
         let folders: Vec<Folder> = folders.collect::<Result<_>>()?;
         let looks: Vec<_> = folders.iter().map(holds::placed_on).collect();
         let below: Vec<Hold> = stream::iter(looks).buffered(16).try_concat().await?;
@@ -165,7 +163,7 @@ impl Table {
     async fn discard(&self, edit: &Edit) {
         let written = self.paths(edit.added.iter().chain(&edit.changes));
         for path in written.iter().filter(|_| !self.is_preview()) {
-            if let Ok(path) = inside(self.folder(), path) {
+            if let Ok(path) = self.folder().below(path) {
                 self.folder().delete(&path).await.ok();
             }
         }
@@ -201,9 +199,4 @@ impl Imagined {
     pub fn real_files(&self, file: &Arc<FileAction>) -> Vec<Arc<FileAction>> {
         self.written.get(&file.path).map_or_else(|| vec![file.clone()], |(_, real)| real.clone())
     }
-}
-
-/// The file or folder at `path` from a table's folder, spelt as a listing spells it.
-pub fn inside(table: &Folder, path: &str) -> Result<Path> {
-    Path::parse(format!("{}/{path}", table.path)).map_err(|cause| Error::Store(cause.into()))
 }

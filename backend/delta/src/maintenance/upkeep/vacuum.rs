@@ -10,15 +10,16 @@ use polder_spec::{Store, maintenance::Vacuum};
 
 use super::{
     evidence, files,
-    listing::{Listed, Listing, file_name, looks_written_by_delta},
+    listing::{Listed, Listing, looks_written_by_delta},
     reach,
     sharing::{self, FOR_EVER, Needs},
-    table::{Table, inside},
+    table::Table,
     window::{self, Window},
 };
 use crate::{
     error::{Error, Result, refuse},
     log::{Place, Replay},
+    paths::file_name,
 };
 
 /// A file that no commit names may belong to a write that is still under way.
@@ -245,7 +246,7 @@ async fn delete(
         };
         let paths: Vec<String> = paths.iter().filter(is_still_due).cloned().collect();
         let folder = table.folder();
-        let stored: Vec<Path> = paths.iter().map(|it| inside(folder, it)).collect::<Result<_>>()?;
+        let stored: Vec<Path> = paths.iter().map(|it| folder.below(it)).collect::<Result<_>>()?;
         let deletes: Vec<_> = stored.iter().map(|path| folder.delete(path)).collect();
         stream::iter(deletes).buffer_unordered(DELETES_AT_ONCE).try_collect::<()>().await?;
         deleted.extend(paths);

@@ -13,10 +13,11 @@ use crate::{
     holds,
     log::{Snapshot, WayBack},
     maintenance::backup::{
-        listing::{LOG, Listing, joined},
+        listing::{Listing, joined},
         manifest::{Entry, TableFiles},
         side_by_side,
     },
+    paths::LOG,
     stores::Folder,
 };
 
