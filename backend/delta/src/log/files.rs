@@ -16,8 +16,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use url::Url;
 
-use super::{Log, Snapshot};
-use crate::error::{Error, Result};
+use super::{Log, Snapshot, place::invalid};
+use crate::error::Result;
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -112,12 +112,10 @@ impl DataFile {
 
     /// Whether the file and its deletion vector are both still in the store.
     pub async fn exists(&self, log: &Log) -> Result<bool> {
-        let invalid = |cause: &dyn std::error::Error| {
-            Error::Refused(format!("the log names a file {:?}: {cause}", self.path))
-        };
-        let file = log.url().join(&self.path).map_err(|cause| invalid(&cause))?;
+        let file = log.url().join(&self.path).map_err(|cause| invalid(&self.path, &cause))?;
         for url in [Some(file), self.vector_url(&log.url())?].into_iter().flatten() {
-            let path = Path::from_url_path(url.path()).map_err(|cause| invalid(&cause))?;
+            let path =
+                Path::from_url_path(url.path()).map_err(|cause| invalid(&self.path, &cause))?;
             match log.store.root_object_store(None).head(&path).await {
                 Ok(_) => {}
                 Err(object_store::Error::NotFound { .. }) => return Ok(false),

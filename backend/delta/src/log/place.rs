@@ -70,6 +70,6 @@ impl Place {
     }
 }
 
-fn invalid(path: &str, cause: &dyn std::error::Error) -> Error {
+pub(super) fn invalid(path: &str, cause: &dyn std::error::Error) -> Error {
     Error::Refused(format!("the log names a file {path:?}: {cause}"))
 }
