@@ -7,6 +7,7 @@ mod copy;
 mod formula;
 mod nan;
 mod parquet;
+mod reader;
 mod seed;
 mod sql;
 mod stage;
@@ -27,7 +28,7 @@ use tokio_util::sync::CancellationToken;
 pub use self::{
     copy::{CHANGE_DATA, Layout, StoredColumn},
     formula::is_known_to_delta_rs,
-    parquet::{FileReader, StoredRows},
+    reader::{FileReader, StoredRows},
     seed::seed_rows,
     stage::Stage,
     tally::Tally,

@@ -1,4 +1,4 @@
-//! Reading one data file, a few pages at a time. All of this blocks.
+//! Decoding one Parquet file, a few pages at a time. All of this blocks.
 
 use std::{collections::HashSet, fs::File, ops::Range, os::unix::fs::FileExt, sync::Arc};
 
@@ -12,11 +12,8 @@ use delta_kernel::{
 };
 use deltalake::{
     arrow::{
-        array::{Array, ArrayRef, AsArray, BooleanArray, RecordBatch, make_array},
-        compute::{filter_record_batch, min},
-        datatypes::{
-            DataType, Date32Type, FieldRef, Schema, SchemaRef, TimeUnit, TimestampMicrosecondType,
-        },
+        array::RecordBatch,
+        datatypes::{DataType, FieldRef, Schema, SchemaRef, TimeUnit},
     },
     parquet::{
         arrow::{
@@ -38,13 +35,11 @@ use futures::TryStreamExt;
 use object_store::{GetOptions, ObjectStoreExt};
 use polder_spec::Store;
 use tokio::runtime::Handle;
-use tokio_util::sync::CancellationToken;
 
 use super::arrays;
 use crate::{
-    error::{Error, Result, refuse},
-    log::{FileAction, Log},
-    stores::{Folder, Stores},
+    error::{Result, refuse},
+    stores::Folder,
 };
 
 const BATCH_BYTES: u64 = 8 << 20;
@@ -52,112 +47,10 @@ const BATCH_ROWS: u64 = 8192;
 /// A file up to this size is read in one go.
 const SMALL_FILE: u64 = 4 << 20;
 
-/// Opens the files that a table's log names.
-#[derive(Debug, Clone)]
-pub struct FileReader {
-    pub stores: Stores,
-    pub log: Log,
-    pub cancel: CancellationToken,
-}
-
-/// Some of a file's rows, those behind its deletion vector included.
-pub struct StoredRows {
-    pub rows: RecordBatch,
-    /// `None` if all are.
-    pub are_live: Option<BooleanArray>,
-}
-
-pub struct OpenFile {
-    /// About how much memory all its rows take, in every column.
-    pub decoded_bytes: u64,
-    /// Spark wrote it in the Julian calendar, and converts its early dates when it reads them.
-    is_julian: bool,
-    batches: Box<dyn Iterator<Item = Result<RecordBatch>>>,
-    /// The places of the rows behind the deletion vector, in order.
-    hidden: Vec<u64>,
-    position: u64,
-    cancel: CancellationToken,
-}
-
-impl FileReader {
-    /// Reads the columns of `schema`, by their physical names or ids.
-    pub fn open(&self, file: &FileAction, schema: &StoredSchema) -> Result<OpenFile> {
-        self.try_open(file, schema).map_err(|cause| match cause {
-            Error::Cancelled => cause,
-            _ => Error::Refused(format!("the data file {} cannot be read: {cause}", file.path)),
-        })
-    }
-
-    fn try_open(&self, file: &FileAction, schema: &StoredSchema) -> Result<OpenFile> {
-        // A log can name any file, so each must be within reach, its deletion vector too.
-        let reach = |place| self.stores.open(&self.log.locate(place)?);
-        let places = self.log.places(file)?;
-        let stored: Vec<Folder> = places.iter().map(reach).collect::<Result<_>>()?;
-        let (metadata, batches) = read(&stored[0], file.size, schema)?;
-        let rows = metadata.file_metadata().num_rows().unsigned_abs();
-        if let Some(counted) = file.stored_rows().filter(|counted| *counted != rows) {
-            refuse!("the log counts {counted} rows in it, and it has {rows}");
-        }
-        let mut keys = metadata.file_metadata().key_value_metadata().into_iter().flatten();
-        Ok(OpenFile {
-            decoded_bytes: decoded_bytes(&metadata),
-            is_julian: keys.any(|it| it.key.starts_with("org.apache.spark.legacy")),
-            batches,
-            hidden: self.hidden(file)?,
-            position: 0,
-            cancel: self.cancel.clone(),
-        })
-    }
-
-    fn hidden(&self, file: &FileAction) -> Result<Vec<u64>> {
-        let Some(vector) = &file.deletion_vector else { return Ok(Vec::new()) };
-        let storage = self.log.store.engine(None).storage_handler();
-        let hidden = vector.descriptor()?.row_indexes(storage, &self.log.url())?;
-        if hidden.len() as u64 != vector.rows() {
-            refuse!("its deletion vector does not hold as many rows as the log says");
-        }
-        Ok(hidden)
-    }
-}
-
-impl OpenFile {
-    /// The live rows, which can be written to another file without changing a value.
-    pub fn live_rows(self) -> impl Iterator<Item = Result<RecordBatch>> {
-        let is_julian = self.is_julian;
-        self.map(move |stored| {
-            let StoredRows { rows, are_live } = stored?;
-            if is_julian && rows.columns().iter().any(has_early_date) {
-                refuse!(
-                    "Spark wrote dates from before 1900 in its legacy calendar, and they would \
-                     shift if Polder rewrote their file"
-                );
-            }
-            Ok(are_live.map_or(Ok(rows.clone()), |live| filter_record_batch(&rows, &live))?)
-        })
-    }
-}
-
-impl Iterator for OpenFile {
-    type Item = Result<StoredRows>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        if self.cancel.is_cancelled() {
-            return Some(Err(Error::Cancelled));
-        }
-        Some(self.batches.next()?.map(|rows| {
-            let places = self.position..self.position + rows.num_rows() as u64;
-            self.position = places.end;
-            let is_live = |place| Some(self.hidden.binary_search(&place).is_err());
-            let are_live = (!self.hidden.is_empty()).then(|| places.map(is_live).collect());
-            StoredRows { rows, are_live }
-        }))
-    }
-}
-
-type Decoded = (Arc<ParquetMetaData>, Box<dyn Iterator<Item = Result<RecordBatch>>>);
+pub type Decoded = (Arc<ParquetMetaData>, Box<dyn Iterator<Item = Result<RecordBatch>>>);
 
 /// `size` is what the log says, which is only a hint.
-fn read(file: &Folder, size: Option<u64>, schema: &StoredSchema) -> Result<Decoded> {
+pub fn read(file: &Folder, size: Option<u64>, schema: &StoredSchema) -> Result<Decoded> {
     let (runtime, is_there) = (Handle::current(), |_| Ok(()));
     let is_small = size.is_some_and(|size| size <= SMALL_FILE);
     match (&file.location.store, is_small) {
@@ -244,7 +137,7 @@ fn stretches(metadata: &ParquetMetaData, wanted: &ProjectionMask) -> Vec<Range<u
     stretches
 }
 
-fn decoded_bytes(metadata: &ParquetMetaData) -> u64 {
+pub fn decoded_bytes(metadata: &ParquetMetaData) -> u64 {
     let chunks = metadata.row_groups().iter().flat_map(|group| group.columns());
     let decoded = chunks.map(|chunk| {
         let content = chunk.unencoded_byte_array_data_bytes().unwrap_or(0);
@@ -289,16 +182,4 @@ fn require_same_case(stored: &Schema, wanted: &Schema) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// The two calendars agree on dates from 1582-10-15 on, and on times from 1900 on.
-fn has_early_date(array: &ArrayRef) -> bool {
-    match array.data_type() {
-        DataType::Date32 => min(array.as_primitive::<Date32Type>()).is_some_and(|it| it < -141_427),
-        DataType::Timestamp(TimeUnit::Microsecond, Some(_)) => {
-            let earliest = min(array.as_primitive::<TimestampMicrosecondType>());
-            earliest.is_some_and(|it| it < -2_208_988_800_000_000)
-        }
-        _ => array.to_data().child_data().iter().any(|it| has_early_date(&make_array(it.clone()))),
-    }
 }
