@@ -7,6 +7,7 @@ mod backup;
 mod evidence;
 mod files;
 mod hold;
+mod job;
 mod maintainer;
 mod outcome;
 mod run;
