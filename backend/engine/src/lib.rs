@@ -19,7 +19,7 @@ pub use apply::{Apply, ApplyError, Consent, refusal};
 pub use blame::{Blame, Culprit};
 pub use engine::*;
 pub use journal::{Journal, JournalError, StepRecord, StepStatus};
-pub use network::{Allowance, AllowanceError, Network};
+pub use network::{Allowance, AllowanceError, Network, is_confidential};
 pub use plan::{Planned, PlanningError, plan, plan_since, read_schema, read_since, stale_objects};
 pub use receipts::{Receipt, Receipts};
 pub use restore::{RestoreTo, plan_restore, restore_points};

@@ -11,7 +11,7 @@ use std::{sync::Arc, time::Duration};
 pub use error::{Error, Result};
 use login::Passes;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use polder_engine::{Login, Workspace};
+use polder_engine::{Login, Workspace, is_confidential};
 use reqwest::{Method, RequestBuilder, StatusCode, Url, header::RETRY_AFTER};
 pub use rows::{Lenient, ResultColumn, Row, Rows};
 use serde::de::DeserializeOwned;
@@ -174,12 +174,9 @@ fn unexpected(cause: impl std::fmt::Display) -> Error {
 
 /// Credentials cross no network in the clear.
 fn require_private_channel(url: &Url) -> Result<()> {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    let is_loopback =
-        host == "localhost" || host.parse().is_ok_and(|it: std::net::IpAddr| it.is_loopback());
-    match url.scheme() {
-        "https" => Ok(()),
-        "http" if is_loopback => Ok(()),
-        _ => Err(Error::Other(format!("the address of {host} must start with https://"))),
+    if is_confidential(url) {
+        return Ok(());
     }
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    Err(Error::Other(format!("the address of {host} must start with https://")))
 }

@@ -114,6 +114,13 @@ impl Resolve for Network {
     }
 }
 
+/// Whether a secret may be sent there. Plain HTTP will do only where it never leaves the machine.
+pub fn is_confidential(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    let is_loopback = host == "localhost" || host.parse().is_ok_and(|it: IpAddr| it.is_loopback());
+    url.scheme() == "https" || (url.scheme() == "http" && is_loopback)
+}
+
 /// A host that is a number gives that number.
 async fn look_up(host: &str) -> io::Result<Vec<IpAddr>> {
     let found = tokio::net::lookup_host((host.trim_matches(['[', ']']), 0)).await;
