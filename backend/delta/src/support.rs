@@ -99,10 +99,10 @@ fn vet_with(action: &Action, live: Option<&LiveObject>, expressions: Expressions
 /// Refuses what a hold or the table's store rules out.
 pub fn vet_restraints(action: &Action, limits: &Limits) -> Result<()> {
     if action.loses_data() {
-        unless(&limits.no_losses)?;
+        vet_limit(&limits.no_losses)?;
     }
     match action {
-        Action::Drop | Action::RenameTable { .. } => unless(&limits.no_moves),
+        Action::Drop | Action::RenameTable { .. } => vet_limit(&limits.no_moves),
         _ => Ok(()),
     }
 }
@@ -151,7 +151,7 @@ fn vet_change(
         }
         Action::Drop | Action::RenameTable { .. } => return Ok(()),
         _ if is_only_recorded(action) => return Ok(()),
-        _ => unless(&live.limits.no_commits)?,
+        _ => vet_limit(&live.limits.no_commits)?,
     }
     match action {
         Action::SetProperty { key, value } => {
@@ -202,7 +202,7 @@ fn vet_verification(
     let (Some(columns), Some(_)) = (steps::columns_to_verify(action), live.version) else {
         return Ok(());
     };
-    unless(&live.limits.no_scans)?;
+    vet_limit(&live.limits.no_scans)?;
     if expressions == Expressions::Untried {
         return Ok(());
     }
@@ -217,7 +217,7 @@ fn vet_write(
     table: &Table,
     expressions: Expressions,
 ) -> Result<()> {
-    unless(&live.limits.no_rewrites)?;
+    vet_limit(&live.limits.no_rewrites)?;
     if let Some(column) = table.columns.iter().find(|column| column.fill.is_some()) {
         refuse!("the embedded engine cannot work out the generated column {}", column.field.name);
     }
@@ -324,7 +324,7 @@ fn clusters_by(table: &Table, column: &str) -> bool {
     keys.iter().any(|key| same_name(key.split('.').next().unwrap_or(key), column))
 }
 
-fn unless(limit: &Option<String>) -> Result<()> {
+fn vet_limit(limit: &Option<String>) -> Result<()> {
     match limit {
         Some(cause) => refuse!("{cause}"),
         None => Ok(()),

@@ -46,7 +46,7 @@ impl Table {
             if let Some(cause) = self.endangered(&due).await? {
                 return Ok(Outcome::skipped(cause));
             }
-            outcome.files_deleted = due.iter().filter(|path| is_deltas(path)).count() as u64;
+            outcome.files_deleted = due.iter().filter(|path| is_delta_file(path)).count() as u64;
             let is_cut = due.len() >= MOST_LISTED;
             if self.is_preview() || (outcome.files_deleted == 0 && !is_cut) {
                 outcome.notes.extend(is_cut.then(|| "or more: the warehouse's list ends".into()));
@@ -125,7 +125,7 @@ impl Table {
                 return taken("the files of the table", folder);
             }
         }
-        for stranger in due.iter().filter(|place| !is_deltas(&place.to_string())) {
+        for stranger in due.iter().filter(|place| !is_delta_file(&place.to_string())) {
             // The list has empty folders too.
             let children = warehouse.children(stranger).await?.unwrap_or_default();
             if children
@@ -208,7 +208,7 @@ fn remedy(table: &Location, detail: &Detail, hours: u32) -> Result<Option<Remedy
 }
 
 /// Whether a Delta writer would give a file this name.
-fn is_deltas(path: &str) -> bool {
+fn is_delta_file(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     name.ends_with(".parquet") || (name.starts_with("deletion_vector_") && name.ends_with(".bin"))
 }

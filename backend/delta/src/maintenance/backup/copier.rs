@@ -62,7 +62,8 @@ impl Copier<'_> {
             self.add_table(&mut copied, path, result)?;
         }
         let taken: HashSet<&str> = copied.inventory.entries().map(|entry| &*entry.path).collect();
-        let is_loose = |path: &&String| !taken.contains(path.as_str()) && !is_deltas(path, tables);
+        let is_loose =
+            |path: &&String| !taken.contains(path.as_str()) && !is_table_file(path, tables);
         let loose: Vec<&String> = self.listing.files.keys().filter(is_loose).collect();
         let work = loose.iter().map(|path| tried(move || self.loose(path))).collect();
         for (path, result) in loose.iter().zip(side_by_side(work).await?) {
@@ -239,7 +240,7 @@ fn fresh(path: &str, original: &ObjectMeta, sha256: String) -> Entry {
 
 /// Whether this is a file of some version of a table. Those of other versions than the pinned one
 /// stay behind: they hold rows that were deleted. Any file that may be someone's own is loose.
-fn is_deltas(path: &str, tables: &BTreeSet<String>) -> bool {
+fn is_table_file(path: &str, tables: &BTreeSet<String>) -> bool {
     let Some(table) = ancestors(path).find(|folder| tables.contains(*folder)) else { return false };
     let inside = inside(table, path);
     let name = file_name(inside).trim_end_matches(".crc");

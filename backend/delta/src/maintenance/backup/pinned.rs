@@ -30,15 +30,15 @@ impl Pinned {
         let mut data = BTreeMap::new();
         for file in &files {
             let (name, size, vector) = file.stored_as()?;
-            data.insert(joined(path, &inside(name)?), Some(size));
+            data.insert(joined(path, &relative_path(name)?), Some(size));
             if let Some(vector) = vector {
-                data.insert(joined(path, &inside(&vector)?), None);
+                data.insert(joined(path, &relative_path(&vector)?), None);
             }
         }
         let in_log = |name: &str| joined(path, &format!("{LOG}/{name}"));
         let mut sidecars = Vec::new();
         for name in snapshot.sidecars().await? {
-            sidecars.push(in_log(&format!("_sidecars/{}", inside(&name)?)));
+            sidecars.push(in_log(&format!("_sidecars/{}", relative_path(&name)?)));
         }
         let log = snapshot.log_files().iter().map(|name| in_log(name)).collect();
         Ok(Self { snapshot, files, data, sidecars, log })
@@ -58,7 +58,7 @@ impl Pinned {
 }
 
 /// The file that the log means by `name`, which is decoded exactly once.
-fn inside(name: &str) -> Result<String> {
+fn relative_path(name: &str) -> Result<String> {
     if name.starts_with('/') || Url::parse(name).is_ok() {
         refuse!(
             "its log names {name} by an absolute path, as a shallow clone's does, so a copy would \
