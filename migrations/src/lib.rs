@@ -2,7 +2,7 @@
 
 use sea_orm_migration::{prelude::*, sea_orm::DatabaseTransaction};
 
-const MIGRATIONS: [Sql; 10] = [
+const MIGRATIONS: [Sql; 11] = [
     Sql { name: "0001_initial", text: include_str!("0001_initial.sql") },
     Sql { name: "0002_maintenance", text: include_str!("0002_maintenance.sql") },
     Sql { name: "0003_people", text: include_str!("0003_people.sql") },
@@ -13,6 +13,7 @@ const MIGRATIONS: [Sql; 10] = [
     Sql { name: "0008_estate", text: include_str!("0008_estate.sql") },
     Sql { name: "0009_impact", text: include_str!("0009_impact.sql") },
     Sql { name: "0010_kept_repositories", text: include_str!("0010_kept_repositories.sql") },
+    Sql { name: "0011_scale", text: include_str!("0011_scale.sql") },
 ];
 
 /// Applies the migrations that the database lacks.
