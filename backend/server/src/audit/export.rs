@@ -81,7 +81,7 @@ pub(crate) async fn export(
         ExportFormat::Csv => csv_lines([COLUMNS.iter().map(|it| it.0).chain([HEAD_COLUMN])]),
     };
     let up_to_head = Column::Sequence.lte(head.as_ref().map_or(0, |head| head.sequence));
-    let wanted = filter::condition(&filter).add(visible).add(up_to_head);
+    let wanted = filter::condition(&filter)?.add(visible).add(up_to_head);
     let export = Export { db, wanted, format, head, last: 0, exported: 0 };
     let batches = stream::try_unfold(Some(export), async |export| match export {
         Some(export) => export.next_part().await.map(Some),

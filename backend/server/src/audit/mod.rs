@@ -15,6 +15,7 @@ pub(crate) use chain::verify;
 use chrono::{SubsecRound, Utc};
 pub(crate) use export::export;
 pub use file::AuditExport;
+pub(crate) use filter::naming;
 pub(crate) use origin::Origin;
 use polder_api::{
     Actor, AuditAction, EnvironmentId, InterventionId, PlanId, ProjectId, ProposalId, RunId,

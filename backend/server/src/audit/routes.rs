@@ -35,7 +35,7 @@ async fn list_audit_events(
     extent: Query<AuditExtent>,
     paging: Query<Paging>,
 ) -> Result<Json<Page<AuditEvent>>> {
-    let wanted = filter::condition(&filter).add(caller.visible(Column::ProjectId));
+    let wanted = filter::condition(&filter)?.add(caller.visible(Column::ProjectId));
     let wanted = wanted.add_option(extent.sequence.map(|number| Column::Sequence.eq(number)));
     let view = |row| view(row, extent.brief == Some(true));
     let mut events = row::Entity::find().filter(wanted).cursor_by(Column::Sequence);
@@ -51,7 +51,7 @@ async fn list_audit_actors(context: Data<Context>, caller: Caller) -> Result<Jso
         .select_only()
         .columns([Column::ActorId, Column::ActorName])
         .distinct_on([Column::ActorId])
-        .filter(caller.visible(Column::ProjectId).add(Column::ActorId.is_not_null()))
+        .filter(caller.visible(Column::ProjectId).add(filter::newest_of_actors()))
         .order_by_desc(Column::ActorId)
         .order_by_desc(Column::Sequence);
     let rows = latest.into_tuple().all(&context.db).await?;
@@ -100,6 +100,7 @@ async fn download(
     filter: AuditFilter,
     format: ExportFormat,
 ) -> Result<HttpResponse> {
+    filter::require_valid(&filter)?;
     let summary = "exported the audit log";
     let event =
         Event::new(&caller.actor(), AuditAction::AuditExported, Subject::default(), summary);

@@ -11,10 +11,7 @@ use polder_engine::{
     maintenance::{self as engine, Occasion, Outcome},
 };
 use polder_spec::{Location, ObjectName};
-use sea_orm::{
-    ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect,
-    sea_query::Expr,
-};
+use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
 
 use super::{advice::Condition, timeline};
 use crate::{
@@ -141,6 +138,6 @@ async fn events(
     let events = Entity::find()
         .filter(Column::EnvironmentId.eq(environment))
         .filter(Column::Action.is_in(timeline::ACTIONS))
-        .filter(Expr::cust_with_values("tables @> $1", [vec![table.to_owned()]]));
+        .filter(audit::naming(table));
     Ok(events.order_by_desc(Column::Sequence).limit(MOST_ENTRIES).all(db).await?)
 }

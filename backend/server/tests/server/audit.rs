@@ -153,3 +153,39 @@ async fn a_brief_list_has_no_details_and_each_event_can_be_had_whole() {
         [whole]
     );
 }
+
+#[tokio::test]
+async fn a_time_finds_its_events_even_if_a_clock_was_wrong() {
+    let app = TestApp::with_workers(0).await;
+    app.sql(
+        "INSERT INTO audit_events (sequence, at, actor_name, action, summary, details, hash)
+        SELECT n, make_timestamptz(
+            CASE WHEN n IN (4095, 8192) THEN 2001 WHEN n IN (4096, 8191) THEN 2003 ELSE 2002 END,
+            6, 1, 0, 0, 0
+        ), 'Polder', 'scanned', '', '{}', ''
+        FROM generate_series(3, 13000) n",
+    )
+    .await;
+    let found = async |query: &str| {
+        let events = app.list::<AuditEvent>(&format!("/audit?action=scanned&{query}")).await;
+        Vec::from_iter(events.iter().map(|event| event.sequence))
+    };
+    assert_eq!(found("until=2002-01-01T00:00:00Z").await, [8192, 4095]);
+    assert_eq!(found("since=2003-01-01T00:00:00Z").await, [8191, 4096]);
+}
+
+#[tokio::test]
+async fn an_actor_has_the_name_of_their_newest_event_that_the_reader_may_see() {
+    let (app, dev) = TestApp::connected().await;
+    let viewer = app.member("Viewer", &dev, &[Role::Viewer]).await;
+    app.sql(
+        "INSERT INTO audit_events
+            (sequence, at, actor_id, actor_name, action, summary, details, hash)
+        SELECT 1000, now(), id, 'Renamed', 'signed_in', '', '{}', ''
+        FROM users WHERE name = 'Admin'",
+    )
+    .await;
+    let names = |actors: Vec<Actor>| Vec::from_iter(actors.into_iter().map(|actor| actor.name));
+    assert_eq!(names(app.get("/audit/actors").await), ["Renamed", "Viewer"]);
+    assert_eq!(names(viewer.get("/audit/actors").await), ["Admin"]);
+}

@@ -104,3 +104,12 @@ async fn an_old_event_still_verifies() {
     assert_eq!((verification.verified, verification.first_broken), (3, None));
     assert_eq!(app.list::<AuditEvent>("/audit").await.pop().unwrap().origin, None);
 }
+
+#[tokio::test]
+async fn a_bad_filter_is_refused_before_anything_is_exported() {
+    let app = TestApp::with_workers(0).await;
+    for route in ["/audit.csv?table=a%00b", "/audit.jsonl?since=-9999-01-01T00:00:00Z"] {
+        assert_eq!(app.status(Method::GET, route).await, 400, "{route}");
+    }
+    assert!(app.audited(AuditAction::AuditExported).await.is_empty());
+}
