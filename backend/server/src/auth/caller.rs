@@ -14,7 +14,7 @@ use uuid::Uuid;
 use super::{refusals::LastCheck, session};
 use crate::{
     error::{Error, Result},
-    people::{User, grants, groups, tokens::Token},
+    people::{Rights, User, tokens::Token},
 };
 
 /// A person or a service account, with the roles that they had when the request began.
@@ -41,14 +41,10 @@ impl Caller {
         Self::load(db, id, Proof::Absent).await
     }
 
-    /// Everyone who may read the project now, with what they could do there.
-    pub async fn members(db: &impl ConnectionTrait, project: ProjectId) -> Result<Vec<Self>> {
-        let members =
-            grants::members(db, project).await?.into_iter().map(|(user, groups, access)| {
-                let groups = groups.into_iter().map(GroupName::from).collect();
-                Self { user, proof: Proof::Absent, access, groups, last_check: Arc::default() }
-            });
-        Ok(members.collect())
+    /// Everyone who may read any of the projects now, with what they could do.
+    pub async fn members(db: &impl ConnectionTrait, projects: &[ProjectId]) -> Result<Vec<Self>> {
+        let members = Rights::of_members(db, projects).await?;
+        Ok(members.into_iter().map(|rights| Self::new(rights, Proof::Absent)).collect())
     }
 
     pub fn is_person(&self) -> bool {
@@ -115,14 +111,11 @@ impl Caller {
     }
 
     async fn load(db: &impl ConnectionTrait, id: UserId, proof: Proof) -> Result<Option<Self>> {
-        let user = User::find(db, id).await?;
-        if !user.is_active() {
-            return Ok(None);
-        }
-        let groups = groups::of(db, id).await?;
-        let access = grants::access(db, &user, &groups).await?;
-        let groups = groups.into_iter().map(GroupName::from).collect();
-        Ok(Some(Self { user, proof, access, groups, last_check: Arc::default() }))
+        Ok(Rights::of(db, id).await?.map(|rights| Self::new(rights, proof)))
+    }
+
+    fn new(Rights { user, groups, access }: Rights, proof: Proof) -> Self {
+        Self { user, proof, access, groups, last_check: Arc::default() }
     }
 }
 

@@ -12,7 +12,9 @@ use polder_api::{
     Purpose, Snooze, SnoozeFindings, Tray, TriageFilter,
 };
 use polder_planner::Subject;
-use sea_orm::{ColumnTrait, Condition, ConnectionTrait, EntityTrait, QueryFilter, QueryOrder};
+use sea_orm::{
+    ColumnTrait, Condition, ConnectionTrait, EntityTrait, QueryFilter, QueryOrder, sea_query::Expr,
+};
 use serde::Serialize;
 use serde_json::json;
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -117,7 +119,8 @@ async fn list_outside_findings(
     let search = input::filled(filter.search.as_deref()).map(|it| db::holds(Column::Object, it));
     let wanted = Condition::all()
         .add(Column::EnvironmentId.eq_any(environments.keys().copied()))
-        .add(Column::Origin.ne(Origin::Pending))
+        // Not as a parameter, which would hide that the partial index fits.
+        .add(Expr::cust("origin <> 'pending'"))
         .add(tray)
         .add_option(search);
     let mut rows = Entity::find().filter(wanted).cursor_by((Column::WidensAccess, Column::Id));
@@ -258,7 +261,7 @@ impl Triage {
 }
 
 async fn assignees(db: &impl ConnectionTrait, environment: &Environment) -> Result<Vec<Actor>> {
-    let mut members = Caller::members(db, environment.project_id).await?;
+    let mut members = Caller::members(db, &[environment.project_id]).await?;
     members.retain(|it| it.is_person() && it.may(Permission::Triage, environment.subject()));
     let mut people = Vec::from_iter(members.iter().map(Caller::actor));
     people.sort_by(|a, b| a.name.cmp(&b.name));

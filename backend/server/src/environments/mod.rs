@@ -13,7 +13,7 @@ mod storage;
 mod turns;
 mod warehouse;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 pub(crate) use environment::Model as Environment;
 use environment::{Column, Entity};
@@ -31,7 +31,7 @@ use turns::Turn;
 use crate::{
     audit::Subject,
     auth::Caller,
-    db::Change,
+    db::{self, Change},
     error::{Error, Result, refused},
     revisions,
     tasks::{self, NewTask, Task},
@@ -40,6 +40,13 @@ use crate::{
 impl Environment {
     pub(crate) async fn find(db: &impl ConnectionTrait, id: EnvironmentId) -> Result<Self> {
         Entity::find_by_id(id).one(db).await?.ok_or_else(|| Error::not_found("environment"))
+    }
+
+    pub(crate) async fn find_all(
+        db: &impl ConnectionTrait,
+        ids: Vec<EnvironmentId>,
+    ) -> Result<HashMap<EnvironmentId, Self>> {
+        Ok(db::by_id::<Entity, _>(db, Column::Id, ids.into_iter().map(Some)).await?)
     }
 
     /// Also guards the environment's plans, findings and proposals.

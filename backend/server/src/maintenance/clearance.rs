@@ -45,13 +45,10 @@ impl Clearance {
     ) -> Result<Self> {
         let panel = Panel::of(db, environment).await?;
         let judgement = panel.judge_unreviewed(Concern::DeletingRules);
-        let mut approved = (!judgement.is_approved()).then(HashMap::new);
-        if let Some(approved) = &mut approved {
-            for job in jobs {
-                let granted = newest(db, environment, job, &[Applied]).await?;
-                approved.extend(granted.map(|rules| (job.name.clone(), rules)));
-            }
-        }
+        let approved = match judgement.is_approved() {
+            true => None,
+            false => Some(newest_of_each(db, environment, jobs, &[Applied]).await?),
+        };
         Ok(Self {
             approved,
             new_tables_wait: panel.policy.new_tables_wait,
@@ -214,12 +211,25 @@ async fn newest(
     job: &Job,
     statuses: &[PlanStatus],
 ) -> Result<Option<DeletingRules>> {
-    let topic = Topic::Job(job.name.clone());
-    let request = requests::newest(db, environment.id, &topic, statuses).await?;
-    Ok(match request.map(|request| request.wish.0) {
-        Some(Wish::DeletingRules(rules)) => Some(rules),
-        _ => None,
-    })
+    let mut by_job = newest_of_each(db, environment, std::slice::from_ref(job), statuses).await?;
+    Ok(by_job.remove(&job.name))
+}
+
+/// By job.
+async fn newest_of_each(
+    db: &impl ConnectionTrait,
+    environment: &Environment,
+    jobs: &[Job],
+    statuses: &[PlanStatus],
+) -> Result<HashMap<String, DeletingRules>> {
+    let topics = Vec::from_iter(jobs.iter().map(|job| Topic::Job(job.name.clone())));
+    let mut by_job = HashMap::new();
+    for request in requests::newest(db, environment.id, &topics, statuses).await? {
+        if let Wish::DeletingRules(rules) = request.wish.0 {
+            by_job.insert(rules.job.name.clone(), rules);
+        }
+    }
+    Ok(by_job)
 }
 
 fn by_polder() -> Stamp {

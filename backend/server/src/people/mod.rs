@@ -3,12 +3,14 @@
 pub(crate) mod grants;
 pub(crate) mod groups;
 mod link;
+mod rights;
 mod routes;
 pub(crate) mod tokens;
 pub(crate) mod user;
 pub(crate) mod welcome;
 
 use polder_api::{Actor, AuditAction, UserId};
+pub(crate) use rights::Rights;
 use sea_orm::{ColumnTrait, ConnectionTrait, DatabaseConnection, DbErr, EntityTrait, QueryFilter};
 use serde::Serialize;
 pub(crate) use user::Model as User;
@@ -20,6 +22,9 @@ use crate::{
     error::{Error, Result},
     input,
 };
+
+/// The longest address that mail can be sent to.
+const MAX_EMAIL_BYTES: usize = 254;
 
 pub(crate) fn routes(config: &mut ServiceConfig) {
     routes::routes(config);
@@ -49,6 +54,10 @@ pub(crate) fn event<T: Serialize>(
 
 pub(crate) fn valid_email(text: &str) -> Result<String> {
     let email = input::line("email", text)?.to_lowercase();
+    if email.len() > MAX_EMAIL_BYTES {
+        let detail = format!("An email address may have at most {MAX_EMAIL_BYTES} bytes.");
+        return Err(Error::invalid("email", detail));
+    }
     let is_whole = |(person, domain): (&str, &str)| !person.is_empty() && !domain.is_empty();
     match email.split_once('@').is_some_and(is_whole) && !email.contains([' ', '<', '>']) {
         true => Ok(email),

@@ -33,7 +33,7 @@ pub(super) async fn replaced(
     };
     let older = earlier(row).filter(Column::Hash.is_not_null()).one(db).await?;
     let Some(older) = older.filter(is_replaced) else { return Ok(None) };
-    let content = content::Entity::find_by_id(older.id).one(db).await?;
+    let content = content::without_fingerprint(db, older.id).await?;
     Ok(content.map(|content| ReplacedPlan {
         plan_id: older.id,
         number: older.number.unsigned_abs(),
@@ -54,7 +54,7 @@ async fn last_applied(db: &impl ConnectionTrait, row: &PlanRow) -> Result<Option
     let done = earlier(row).filter(Column::Status.is_in([PlanStatus::Applied, PlanStatus::Empty]));
     for older in done.filter(Column::Connection.eq(row.connection.clone())).all(db).await? {
         // What could not be read was left out, and its commits are still to come.
-        let content = content::Entity::find_by_id(older.id).one(db).await?;
+        let content = content::without_fingerprint(db, older.id).await?;
         if content.is_some_and(|it| it.plan.not_read.is_empty()) {
             return Ok(Some(older));
         }

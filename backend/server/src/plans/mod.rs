@@ -21,6 +21,7 @@ mod conditions;
 mod content;
 mod document;
 mod dossier;
+mod gist;
 mod impact;
 mod journal;
 mod lineage;
@@ -49,7 +50,7 @@ use plan::{Column, Entity, Model as PlanRow};
 pub(crate) use planning::{make, planning_stopped, step_counts};
 use polder_api::{Actor, AuditAction, EnvironmentId, PlanId, PlanStatus, PlanSummary};
 pub(crate) use routes::routes;
-use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
+use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter};
 pub(crate) use staleness::{OpenPlans, StalePlans, overtake};
 pub(crate) use starting::{apply_by_itself, never_by_itself, start_due};
 pub(crate) use view::{diffs, not_read, note, risk, step};
@@ -57,7 +58,7 @@ pub(crate) use waiting::{inbox, reconsider};
 
 use crate::{
     audit::{Event, Subject},
-    db::{self, Change},
+    db::{self, Change, sql},
     environments::Environment,
     error::{Error, Result},
     tasks::Task,
@@ -76,13 +77,15 @@ pub(crate) async fn last_started(
     db: &impl ConnectionTrait,
     environments: Vec<EnvironmentId>,
 ) -> Result<Vec<PlanSummary>> {
-    use PlanStatus::{Applied, ApplyFailed, Applying, Empty};
-    let started = Entity::find()
-        .filter(Column::EnvironmentId.eq_any(environments))
-        .filter(Column::Status.is_in([Applying, Applied, ApplyFailed, Empty]))
-        .distinct_on([Column::EnvironmentId])
-        .order_by_asc(Column::EnvironmentId)
-        .order_by_desc(Column::Number);
+    const LAST_STARTED: &str = "
+        SELECT newest.* FROM unnest($1::uuid[]) AS wanted, LATERAL (
+            SELECT * FROM plans
+            WHERE environment_id = wanted
+                AND status IN ('applying', 'applied', 'apply_failed', 'empty')
+            ORDER BY number DESC LIMIT 1
+        ) AS newest";
+    let ids = Vec::from_iter(environments.into_iter().map(|id| id.0));
+    let started = Entity::find().from_raw_sql(sql(LAST_STARTED, [ids.into()]));
     Ok(started.all(db).await?.iter().map(PlanRow::summary).collect())
 }
 

@@ -10,7 +10,8 @@ use polder_engine::{RestoreTo, plan_restore};
 use polder_planner::{Plan, Risk};
 
 use super::{
-    PlanRow, content, dossier::Dossier, impact, lineage, plan_of, reversion, staleness::OPEN, view,
+    PlanRow, content, dossier::Dossier, gist::Gist, impact, lineage, plan_of, reversion,
+    staleness::OPEN, view,
 };
 use crate::{
     Context, audit,
@@ -184,7 +185,7 @@ pub(super) async fn store(
     change: &mut Change,
     environment: &Environment,
     mut row: PlanRow,
-    plan: Plan,
+    mut plan: Plan,
     unmanaged: BTreeSet<polder_spec::Name>,
     impact: Option<Impact>,
 ) -> Result<String> {
@@ -205,6 +206,8 @@ pub(super) async fn store(
     let content = content::Model {
         plan_id: row.id,
         replaces: lineage::replaced(&**change, &row, &plan).await?.map(Stored),
+        gist: Some(Stored(Gist::of(&plan.steps))),
+        fingerprint: Some(Stored(std::mem::take(&mut plan.fingerprint))),
         plan: Stored(plan),
         unmanaged: Stored(unmanaged),
         checks: Stored(Vec::new()),

@@ -4,7 +4,7 @@ use polder_api::{AuditAction, PlanId, PlanStatus, Purpose};
 use polder_engine::{Engine, stale_objects};
 use polder_planner::LiveState;
 use polder_spec::Name;
-use sea_orm::{ConnectionTrait, EntityTrait};
+use sea_orm::ConnectionTrait;
 
 use super::{PlanRow, content};
 use crate::{audit, db::Change, environments::Environment, error::Result, wording::name_or_count};
@@ -59,7 +59,7 @@ impl OpenPlans {
     ) -> anyhow::Result<StalePlans> {
         let mut stale = Vec::new();
         for row in self.0 {
-            let Some(content) = content::Entity::find_by_id(row.id).one(db).await? else {
+            let Some(content) = content::whole(db, row.id).await? else {
                 continue;
             };
             let changed = match *row.purpose == Purpose::Specs && row.revision_id == revision {

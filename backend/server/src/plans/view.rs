@@ -32,7 +32,7 @@ pub(super) async fn view_to(
     id: PlanId,
 ) -> Result<api::Plan> {
     let db = db::snapshot(&context.db).await?;
-    let dossier = Dossier::read(&db, id).await?;
+    let dossier = Dossier::skim(&db, id).await?;
     caller.require(Permission::Read, dossier.row.subject())?;
     let content = dossier.content.as_ref();
     let plan = content.map(|content| &*content.plan);

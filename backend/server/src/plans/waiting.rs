@@ -9,7 +9,7 @@ use crate::{auth::Caller, db::Change, environments::Environment, error::Result};
 /// Brings the status of the locked environment's open plans in line with its policy and people.
 pub(crate) async fn reconsider(change: &mut Change, environment: &Environment) -> Result<()> {
     for row in PlanRow::with_status(&**change, environment.id, &OPEN).await? {
-        Dossier::read(&**change, row.id).await?.restate(change).await?;
+        Dossier::skim(&**change, row.id).await?.restate(change).await?;
     }
     Ok(())
 }
@@ -20,13 +20,12 @@ pub(crate) async fn inbox(db: &impl ConnectionTrait, caller: &Caller) -> Result<
         .filter(Column::Overtaken.is_null())
         .filter(caller.visible(Column::ProjectId));
     let mut items = Vec::new();
-    for row in live.all(db).await? {
-        let dossier = Dossier::read(db, row.id).await?;
+    for dossier in Dossier::outlines(db, live.all(db).await?).await? {
         let actions = dossier.actions(caller);
         let next = [
             (actions.approve.is_available(), InboxKind::Approve),
             (actions.confirm_loss.is_available(), InboxKind::ConfirmLoss),
-            (actions.apply.is_available() && row.apply_at.is_none(), InboxKind::Apply),
+            (actions.apply.is_available() && dossier.row.apply_at.is_none(), InboxKind::Apply),
             (actions.resume.is_available(), InboxKind::Resume),
         ];
         let next = next.into_iter().find_map(|(is_due, kind)| is_due.then_some(kind));

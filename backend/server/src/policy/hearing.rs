@@ -18,6 +18,7 @@ use super::{
 use crate::{
     audit::Subject,
     auth::{Caller, Permission},
+    environments::Environment,
     error::{Result, refused},
 };
 
@@ -51,9 +52,36 @@ pub(crate) struct Hearing {
 
 impl Hearing {
     pub async fn of(db: &impl ConnectionTrait, panel: Arc<Panel>, matter: Matter) -> Result<Self> {
-        let remarks = remark::Entity::find().filter(remark::Column::MatterId.eq(matter.id));
-        let remarks = remarks.order_by_asc(remark::Column::At).all(db).await?;
+        let remarks = remarks_on(db, vec![matter.id]).await?;
         Ok(Self { matter, panel, remarks })
+    }
+
+    /// For rows of any environments, in a fixed number of queries. They keep their order.
+    pub async fn of_each<R>(
+        db: &impl ConnectionTrait,
+        rows: Vec<R>,
+        environment_of: impl Fn(&R) -> EnvironmentId,
+        matter_of: impl Fn(&R, &Environment) -> Result<Matter>,
+    ) -> Result<Vec<(R, Environment, Self)>> {
+        if rows.is_empty() {
+            return Ok(Vec::new());
+        }
+        let ids = Vec::from_iter(rows.iter().map(&environment_of));
+        let environments = Environment::find_all(db, ids).await?;
+        let panels = Panel::of_each(db, &Vec::from_iter(environments.values().cloned())).await?;
+        let mut heard = Vec::new();
+        for row in rows {
+            let environment = &environments[&environment_of(&row)];
+            let (matter, panel) = (matter_of(&row, environment)?, panels[&environment.id].clone());
+            heard.push((row, environment.clone(), Self { matter, panel, remarks: Vec::new() }));
+        }
+        let matters = Vec::from_iter(heard.iter().map(|(_, _, hearing)| hearing.matter.id));
+        let mut remarks = remarks_on(db, matters).await?;
+        for (_, _, hearing) in &mut heard {
+            let id = hearing.matter.id;
+            hearing.remarks = remarks.extract_if(.., |it| it.matter_id == id).collect();
+        }
+        Ok(heard)
     }
 
     pub fn judgement(&self) -> Judgement {
@@ -196,6 +224,12 @@ impl Hearing {
             false => Available,
         }
     }
+}
+
+/// Oldest first.
+async fn remarks_on(db: &impl ConnectionTrait, matters: Vec<Uuid>) -> Result<Vec<Remark>> {
+    let remarks = remark::Entity::find().filter(remark::Column::MatterId.eq_any(matters));
+    Ok(remarks.order_by_asc(remark::Column::At).all(db).await?)
 }
 
 fn refusal(bar: Bar) -> Availability {

@@ -21,7 +21,7 @@ mod settings;
 mod testimony;
 mod validation;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 pub use concerns::concerns_of;
 pub(crate) use hearing::{Hearing, Matter};
@@ -38,7 +38,7 @@ pub(crate) use settings::guard_settings;
 use crate::{
     Context,
     audit::Event,
-    db::{Change, Stored, sql},
+    db::{self, Change, Stored, sql},
     environments::Environment,
     error::{Error, Result},
     maintenance::{clearance, interventions},
@@ -77,6 +77,19 @@ pub(crate) async fn require_unnamed(change: &Change, group: GroupId) -> Result<(
 async fn current(db: &impl ConnectionTrait, environment: EnvironmentId) -> Result<(Policy, u32)> {
     let row = row::Entity::find_by_id(environment).one(db).await?;
     Ok(row.map(|row| (row.policy.0, row.version.unsigned_abs())).unwrap_or_default())
+}
+
+/// Has an entry for each of the environments.
+async fn current_of_each(
+    db: &impl ConnectionTrait,
+    environments: &[Environment],
+) -> Result<HashMap<EnvironmentId, Policy>> {
+    let ids = Vec::from_iter(environments.iter().map(|it| Some(it.id)));
+    let rows = db::by_id::<row::Entity, _>(db, row::Column::EnvironmentId, ids).await?;
+    let entry = |it: &Environment| {
+        (it.id, rows.get(&it.id).map(|row| row.policy.0.clone()).unwrap_or_default())
+    };
+    Ok(environments.iter().map(entry).collect())
 }
 
 /// Gives the locked environment another policy, to which all that is under review there now answers.

@@ -1,12 +1,12 @@
 //! An environment's policy, with the people whom it is about.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashMap},
     sync::Arc,
 };
 
 use chrono::Utc;
-use polder_api::{Concern, GroupId, GroupName, Policy, Quorum, UserId};
+use polder_api::{Concern, EnvironmentId, GroupId, GroupName, Policy, Quorum, UserId};
 use sea_orm::ConnectionTrait;
 
 use super::{Authors, Case, Judgement, Person, judge};
@@ -25,23 +25,28 @@ pub(crate) struct Panel {
 
 impl Panel {
     pub async fn of(db: &impl ConnectionTrait, environment: &Environment) -> Result<Arc<Self>> {
-        let (policy, _) = super::current(db, environment.id).await?;
-        let person = |member: Caller| Person {
-            id: member.id(),
-            name: member.actor().name,
-            email: member.email().to_lowercase(),
-            groups: member.groups().iter().map(|group| group.id).collect(),
-            is_service: !member.is_person(),
-            may_approve: member.may(Permission::Approve, environment.subject()),
-            may_apply: member.may(Permission::Apply, environment.subject()),
-            may_configure: member.may(Permission::Configure, environment.subject()),
-        };
-        let people = Caller::members(db, environment.project_id).await?;
-        let mut groups = BTreeMap::new();
+        let panels = Self::of_each(db, std::slice::from_ref(environment)).await?;
+        Ok(panels[&environment.id].clone())
+    }
+
+    pub(super) async fn of_each(
+        db: &impl ConnectionTrait,
+        environments: &[Environment],
+    ) -> Result<HashMap<EnvironmentId, Arc<Self>>> {
+        let policies = super::current_of_each(db, environments).await?;
+        let projects = Vec::from_iter(environments.iter().map(|it| it.project_id));
+        let members = Caller::members(db, &projects).await?;
+        let mut groups = BTreeMap::<GroupId, String>::new();
         for row in db.query_all_raw(sql("SELECT id, name FROM groups", [])).await? {
             groups.insert(row.try_get_by_index(0)?, row.try_get_by_index(1)?);
         }
-        Ok(Arc::new(Self { policy, people: people.into_iter().map(person).collect(), groups }))
+        let entry = |environment: &Environment| {
+            let people = members.iter().filter_map(|member| as_person(member, environment));
+            let policy = policies[&environment.id].clone();
+            let panel = Self { policy, people: people.collect(), groups: groups.clone() };
+            (environment.id, Arc::new(panel))
+        };
+        Ok(environments.iter().map(entry).collect())
     }
 
     /// What the policy says now of something that nobody has reviewed.
@@ -79,4 +84,19 @@ impl Panel {
         let name = |id| self.groups.get(id).map_or("a group that is gone", String::as_str);
         quorum.groups.iter().map(name).map(str::to_owned).collect()
     }
+}
+
+/// `None` for a member of other projects only.
+fn as_person(member: &Caller, environment: &Environment) -> Option<Person> {
+    let may = |permission: Permission| member.may(permission, environment.subject());
+    may(Permission::Read).then(|| Person {
+        id: member.id(),
+        name: member.actor().name,
+        email: member.email().to_lowercase(),
+        groups: member.groups().iter().map(|group| group.id).collect(),
+        is_service: !member.is_person(),
+        may_approve: may(Permission::Approve),
+        may_apply: may(Permission::Apply),
+        may_configure: may(Permission::Configure),
+    })
 }

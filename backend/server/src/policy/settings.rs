@@ -7,7 +7,7 @@ use sea_orm::ConnectionTrait;
 use sha2::{Digest, Sha256};
 
 use super::{
-    Panel, current, loosenings,
+    Panel, current_of_each, loosenings,
     requests::{self, Draft, Topic},
     settings_loosenings,
 };
@@ -54,9 +54,11 @@ pub(super) async fn looser_neighbours(
     environment: &Environment,
     policy: &Policy,
 ) -> Result<Vec<String>> {
+    let neighbours = environment.neighbours(db).await?;
+    let policies = current_of_each(db, &neighbours).await?;
     let mut warnings = Vec::new();
-    for other in environment.neighbours(db).await?.iter().filter(|other| !other.observe_only) {
-        if !loosenings(policy, &current(db, other.id).await?.0, Utc::now()).is_empty() {
+    for other in neighbours.iter().filter(|other| !other.observe_only) {
+        if !loosenings(policy, &policies[&other.id], Utc::now()).is_empty() {
             let name = known_as(other, environment);
             warnings.push(format!(
                 "The same tables may be within reach of {name}, whose policy is looser."

@@ -6,32 +6,57 @@ mod pipeline;
 mod routes;
 mod stages;
 
+use std::collections::HashMap;
+
 pub(crate) use moving::{first_revision, follow_branches, plan_put_off, promote_due};
-use polder_api::{Availability, RevisionId, RevisionSummary, Stage, StandingState};
+use polder_api::{Availability, EnvironmentId, RevisionId, RevisionSummary, Stage, StandingState};
 pub(crate) use routes::routes;
-use sea_orm::{ConnectionTrait, EntityTrait};
+use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter};
 pub(crate) use stages::Stages;
 
 use crate::{
     environments::Environment,
-    error::{Result, refused},
+    error::{Error, Result, refused},
     revisions,
 };
 
-/// Why the revision may not be applied here yet, if the environment before this one has a say.
-pub(crate) async fn held_back(
-    db: &impl ConnectionTrait,
+/// That a revision has succeeded in an environment.
+pub(crate) type Precondition = (EnvironmentId, RevisionId);
+
+/// What it takes to apply the revision here, if the environment before this one has a say.
+pub(crate) fn precondition(
     environment: &Environment,
     revision: RevisionId,
-) -> Result<Option<Availability>> {
-    let Stage::Promotion { after, requires_success: true, .. } = *environment.stage else {
-        return Ok(None);
-    };
-    let arrival = arrival::Entity::find_by_id((after, revision)).one(db).await?;
-    if arrival.is_some_and(|arrival| arrival.has_succeeded) {
-        return Ok(None);
+) -> Option<Precondition> {
+    match *environment.stage {
+        Stage::Promotion { after, requires_success: true, .. } => Some((after, revision)),
+        _ => None,
     }
-    Ok(Some(not_succeeded(&Environment::find(db, after).await?)))
+}
+
+/// Those that do not hold yet, each with its refusal.
+pub(crate) async fn unmet(
+    db: &impl ConnectionTrait,
+    preconditions: Vec<Precondition>,
+) -> Result<HashMap<Precondition, Availability>> {
+    let mut unmet = HashMap::new();
+    if preconditions.is_empty() {
+        return Ok(unmet);
+    }
+    let (places, revisions): (Vec<EnvironmentId>, Vec<RevisionId>) =
+        preconditions.iter().copied().unzip();
+    let environments = Environment::find_all(db, places).await?;
+    let successes = arrival::Entity::find()
+        .filter(arrival::Column::RevisionId.eq_any(revisions))
+        .filter(arrival::Column::HasSucceeded.eq(true));
+    let successes = successes.all(db).await?;
+    for (place, revision) in preconditions {
+        if !successes.iter().any(|it| it.environment_id == place && it.revision_id == revision) {
+            let before = environments.get(&place).ok_or_else(|| Error::not_found("environment"))?;
+            unmet.insert((place, revision), not_succeeded(before));
+        }
+    }
+    Ok(unmet)
 }
 
 /// The button and the route both ask here. `there` is how the revision stands in `before`.

@@ -1,7 +1,5 @@
 //! What may be done with an intervention. The buttons and the routes both ask here.
 
-use std::sync::Arc;
-
 use chrono::Utc;
 use polder_api::{
     Availability::{self, Available, NotApplicable},
@@ -30,17 +28,19 @@ pub(super) struct Dossier {
 impl Dossier {
     pub async fn lock(change: &Change, id: InterventionId) -> Result<Self> {
         let (environment, row) = InterventionRow::lock(change, id).await?;
-        Self::of(&**change, Panel::of(&**change, &environment).await?, environment, row).await
+        let panel = Panel::of(&**change, &environment).await?;
+        let hearing = Hearing::of(&**change, panel, row.matter(&environment)).await?;
+        Ok(Self { row, environment, hearing })
     }
 
-    pub async fn of(
+    pub async fn of_each(
         db: &impl ConnectionTrait,
-        panel: Arc<Panel>,
-        environment: Environment,
-        row: InterventionRow,
-    ) -> Result<Self> {
-        let hearing = Hearing::of(db, panel, row.matter(&environment)).await?;
-        Ok(Self { row, environment, hearing })
+        rows: Vec<InterventionRow>,
+    ) -> Result<Vec<Self>> {
+        let heard =
+            Hearing::of_each(db, rows, |row| row.environment_id, |row, it| Ok(row.matter(it)));
+        let dossier = |(row, environment, hearing)| Self { row, environment, hearing };
+        Ok(heard.await?.into_iter().map(dossier).collect())
     }
 
     pub fn actions(&self, caller: &Caller) -> InterventionActions {

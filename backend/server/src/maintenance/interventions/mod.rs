@@ -27,7 +27,7 @@ use crate::{
     environments::Environment,
     error::{Error, Result},
     maintenance::table_name,
-    policy::{Authors, Matter, Panel},
+    policy::{Authors, Matter},
     wording::sentence,
 };
 
@@ -55,13 +55,9 @@ pub(crate) async fn reconsider(change: &mut Change, environment: &Environment) -
 pub(crate) async fn inbox(db: &impl ConnectionTrait, caller: &Caller) -> Result<Vec<InboxItem>> {
     let live =
         Entity::find().filter(Column::Status.is_in([AwaitingApproval, Approved, ApplyFailed]));
-    let mut items = Vec::new();
-    for row in live.filter(caller.visible(Column::ProjectId)).all(db).await? {
-        let environment = Environment::find(db, row.environment_id).await?;
-        let panel = Panel::of(db, &environment).await?;
-        items.extend(Dossier::of(db, panel, environment, row).await?.inbox_item(caller));
-    }
-    Ok(items)
+    let rows = live.filter(caller.visible(Column::ProjectId)).all(db).await?;
+    let dossiers = Dossier::of_each(db, rows).await?;
+    Ok(dossiers.iter().filter_map(|dossier| dossier.inbox_item(caller)).collect())
 }
 
 pub(super) async fn is_applying(change: &Change, environment: &Environment) -> Result<bool> {

@@ -20,7 +20,7 @@ use crate::{
     environments::Environment,
     error::{Error, Result, require_available},
     maintenance::{backups, runs},
-    policy::{Panel, RemarkKind},
+    policy::RemarkKind,
     tasks::task,
     wording::sentence,
 };
@@ -44,7 +44,7 @@ async fn list_interventions(
     caller.require(Permission::Read, environment.subject())?;
     let mut all = Entity::find().filter(Column::EnvironmentId.eq(*id)).cursor_by(Column::Number);
     let page = db::page(&db, all.desc(), &paging, |row| row.number).await?;
-    Ok(Json(page.view(async |rows| views(&db, &caller, &environment, rows).await).await?))
+    Ok(Json(page.view(async |rows| views(&db, &caller, rows).await).await?))
 }
 
 /// Plan to restore a backup, or to apply the remedy that a rule offered
@@ -82,21 +82,17 @@ pub(super) async fn view(
     let db = db::snapshot(&context.db).await?;
     let row = InterventionRow::find(&db, id).await?;
     caller.require(Permission::Read, row.subject())?;
-    let environment = Environment::find(&db, row.environment_id).await?;
-    Ok(views(&db, caller, &environment, vec![row]).await?.remove(0))
+    Ok(views(&db, caller, vec![row]).await?.remove(0))
 }
 
 async fn views(
     db: &DatabaseTransaction,
     caller: &Caller,
-    environment: &Environment,
     rows: Vec<InterventionRow>,
 ) -> Result<Vec<Intervention>> {
     let tasks = task::find_all(db, rows.iter().map(|row| Some(row.task_id))).await?;
-    let panel = Panel::of(db, environment).await?;
     let mut views = Vec::new();
-    for row in rows {
-        let dossier = Dossier::of(db, panel.clone(), environment.clone(), row).await?;
+    for dossier in Dossier::of_each(db, rows).await? {
         let (actions, review) = (dossier.actions(caller), dossier.review(caller));
         let Dossier { row, hearing, .. } = dossier;
         views.push(Intervention {

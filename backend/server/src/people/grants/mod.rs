@@ -4,16 +4,11 @@ mod grant;
 mod routes;
 
 use grant::{Column, Entity, Model};
-use polder_api::{
-    Access, Actor, AuditAction, EnvironmentId, Grant, Grantee, GroupId, HeldRole, ProjectId, UserId,
-};
+use polder_api::{Actor, AuditAction, EnvironmentId, Grant, Grantee, GroupId, ProjectId, UserId};
 pub(super) use routes::routes;
-use sea_orm::{
-    ColumnTrait, Condition, ConnectionTrait, DbErr, EntityTrait, QueryFilter, QueryOrder, Select,
-};
+use sea_orm::{ColumnTrait, Condition, ConnectionTrait, EntityTrait, QueryFilter, Select};
 
 use super::{
-    User,
     groups::{Group, group},
     user,
 };
@@ -24,47 +19,6 @@ use crate::{
     error::{Error, Result},
     projects::Project,
 };
-
-/// What the user may do, in their own right and through these groups of theirs.
-pub(crate) async fn access(
-    db: &impl ConnectionTrait,
-    user: &User,
-    groups: &[Group],
-) -> Result<Access, DbErr> {
-    Ok(access_by(user, groups, &held_by(user.id, groups).order_by_asc(Column::Id).all(db).await?))
-}
-
-/// The active users who may read the project, by name, each with their groups and their access to it.
-pub(crate) async fn members(
-    db: &impl ConnectionTrait,
-    project: ProjectId,
-) -> Result<Vec<(User, Vec<Group>, Access)>, DbErr> {
-    const MEMBERS: &str = "
-        SELECT * FROM users WHERE deactivated_at IS NULL AND (
-            is_administrator
-            OR id IN (SELECT user_id FROM grants WHERE project_id = $1)
-            OR id IN (
-                SELECT user_id FROM group_members JOIN groups ON groups.id = group_id
-                WHERE groups.is_administrator
-                    OR group_id IN (SELECT group_id FROM grants WHERE project_id = $1)
-            )
-        )
-        ORDER BY name, id";
-    let users =
-        user::Entity::find().from_raw_sql(db::sql(MEMBERS, [project.into()])).all(db).await?;
-    let ids = Vec::from_iter(users.iter().map(|user| user.id));
-    let mut groups = super::groups::of_each(db, ids).await?;
-    let grants = Entity::find().filter(Column::ProjectId.eq(project)).all(db).await?;
-    let member = |user: User| {
-        let groups = groups.remove(&user.id).unwrap_or_default();
-        let is_held = |grant: &&Model| {
-            grant.user_id == Some(user.id) || groups.iter().any(|it| grant.group_id == Some(it.id))
-        };
-        let access = access_by(&user, &groups, grants.iter().filter(is_held));
-        (user, groups, access)
-    };
-    Ok(users.into_iter().map(member).collect())
-}
 
 pub(super) async fn take_all_from(change: &mut Change, group: GroupId, by: &Actor) -> Result<()> {
     for grant in Entity::find().filter(Column::GroupId.eq(group)).all(&**change).await? {
@@ -121,22 +75,6 @@ impl Model {
             None => Project::find(&**change, self.project_id).await?.name,
         };
         Ok((views(&**change, vec![self.clone()]).await?.remove(0), place))
-    }
-}
-
-fn access_by<'a>(
-    user: &User,
-    groups: &[Group],
-    held: impl IntoIterator<Item = &'a Model>,
-) -> Access {
-    let role = |grant: &Model| HeldRole {
-        role: grant.role,
-        project_id: grant.project_id,
-        environment_id: grant.environment_id,
-    };
-    Access {
-        is_administrator: user.is_administrator || groups.iter().any(|it| it.is_administrator),
-        roles: held.into_iter().map(role).collect(),
     }
 }
 

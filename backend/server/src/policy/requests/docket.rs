@@ -47,6 +47,12 @@ impl Docket {
         Ok(Self { row, environment, hearing })
     }
 
+    pub async fn of_each(db: &impl ConnectionTrait, rows: Vec<RequestRow>) -> Result<Vec<Self>> {
+        let heard = Hearing::of_each(db, rows, |row| row.environment_id, matter).await?;
+        let docket = |(row, environment, hearing)| Self { row, environment, hearing };
+        Ok(heard.into_iter().map(docket).collect())
+    }
+
     pub fn view(&self, caller: &Caller) -> Request {
         let mut summary = self.row.summary();
         if summary.status == Approved {

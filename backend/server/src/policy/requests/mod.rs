@@ -118,17 +118,25 @@ pub(crate) async fn waiting(
     environment: EnvironmentId,
 ) -> Result<HashMap<String, RequestId>> {
     let rows = with_status(&[AwaitingApproval]).filter(Column::EnvironmentId.eq(environment));
-    Ok(rows.all(db).await?.into_iter().map(|row| (row.topic, row.id)).collect())
+    let rows = rows.select_only().columns([Column::Topic, Column::Id]);
+    Ok(rows.into_tuple::<(String, RequestId)>().all(db).await?.into_iter().collect())
 }
 
+/// The newest request with one of the statuses on each of the topics that has any.
 pub(crate) async fn newest(
     db: &impl ConnectionTrait,
     environment: EnvironmentId,
-    topic: &Topic,
+    topics: &[Topic],
     statuses: &[PlanStatus],
-) -> Result<Option<RequestRow>> {
-    let rows = with_status(statuses).filter(Column::EnvironmentId.eq(environment));
-    Ok(rows.filter(Column::Topic.eq(topic.to_string())).order_by_desc(Column::Id).one(db).await?)
+) -> Result<Vec<RequestRow>> {
+    let topics = Vec::from_iter(topics.iter().map(Topic::to_string));
+    let newest = with_status(statuses)
+        .filter(Column::EnvironmentId.eq(environment))
+        .filter(Column::Topic.eq_any(topics))
+        .distinct_on([Column::Topic])
+        .order_by_desc(Column::Topic)
+        .order_by_desc(Column::Id);
+    Ok(newest.all(db).await?)
 }
 
 /// Ends the locked environment's open requests whose wish `is_outdated`.
@@ -156,11 +164,9 @@ pub(super) async fn reconsider(change: &mut Change, environment: &Environment) -
 }
 
 pub(crate) async fn inbox(db: &impl ConnectionTrait, caller: &Caller) -> Result<Vec<InboxItem>> {
-    let mut items = Vec::new();
-    for row in with_status(&OPEN).filter(caller.visible(Column::ProjectId)).all(db).await? {
-        items.extend(Docket::of(db, row).await?.inbox_item(caller));
-    }
-    Ok(items)
+    let rows = with_status(&OPEN).filter(caller.visible(Column::ProjectId)).all(db).await?;
+    let dockets = Docket::of_each(db, rows).await?;
+    Ok(dockets.iter().filter_map(|docket| docket.inbox_item(caller)).collect())
 }
 
 async fn lock_open(change: &Change, environment: &Environment) -> Result<Vec<RequestRow>> {

@@ -170,3 +170,16 @@ async fn an_undo_needs_the_approvers_of_restores() {
     let undo = team.first.approve(&team.operator.planned(&at(&plan, "/undo"), &()).await).await;
     assert_eq!(undo.review.still_needed.unwrap(), "It needs 1 more approval.");
 }
+
+#[tokio::test]
+async fn the_inbox_judges_each_plan_by_its_own_environment_and_reviews() {
+    let app = TestApp::with_three_targets().await;
+    let dev = app.connect(app.repository.path(), app.lake.path()).await;
+    let prd = app.add_stage(&dev, "prd", json!({ "kind": "branch" })).await;
+    let approver = app.person("Approver").await;
+    app.give(Grantee::Person(approver.id), Role::Approver, dev.project_id, Some(prd.id)).await;
+    app.approve(&app.plan(&dev).await).await;
+    app.plan(&prd).await;
+    assert_eq!(inbox(&app).await, [InboxKind::Approve, InboxKind::Apply]);
+    assert_eq!(inbox(&approver).await, [InboxKind::Approve]);
+}
