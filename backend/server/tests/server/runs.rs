@@ -115,10 +115,12 @@ async fn a_cancelled_run_is_resumed_where_it_stopped() {
     app.post::<Task>(&format!("/tasks/{}/cancel", run.task.id), &()).await;
     assert_eq!(app.ended(&run).await.status, RunStatus::Cancelled);
     assert_eq!(statuses(&app.cells(&run).await), [Done, Waiting, Waiting]);
+    assert_eq!(app.select("SELECT totals::json ->> 'done' FROM runs").await, "1");
 
     app.run_notebook(Firmware::Old).await;
     let resumed = app.ended(&app.post(&format!("/runs/{}/resume", run.id), &()).await).await;
     assert_eq!((resumed.status, resumed.totals.rows_deleted), (RunStatus::Succeeded, 240));
+    assert_eq!(resumed.totals.done, 3);
     assert_eq!(app.cells(&run).await[2].after.unwrap().rows, Some(120), "retention ran once");
 }
 
@@ -228,6 +230,9 @@ async fn a_retention_column_that_a_plan_drops_is_reported() {
     );
     let preview: Run = app.post(&of(&dev, "/runs"), &json!({ "mode": "preview" })).await;
     assert_eq!(preview.warnings, std::slice::from_ref(warning));
+    // As an earlier release stored it.
+    app.sql("UPDATE plan_contents SET gist = NULL").await;
+    assert_eq!(warnings().await, std::slice::from_ref(warning));
 
     app.post::<Plan>(&at(&plan, "/discard"), &()).await;
     assert_eq!(warnings().await, []);

@@ -18,6 +18,7 @@ use tokio::sync::Mutex;
 use super::{
     RunRow,
     cell::{self, Column, Entity},
+    summary,
 };
 use crate::{
     db,
@@ -77,6 +78,7 @@ impl<'a> StoredLedger<'a> {
         }
         let rows = Entity::find().filter(Column::RunId.eq(run.id)).all(&*change).await?;
         Environment::lock(&change, environment.id).await?;
+        summary::unsettle(&change, run.id).await?;
         let clearance = Clearance::of(&*change, environment, &run.jobs).await?;
         change.commit().await?;
         let earlier = Vec::from_iter(rows.into_iter().map(|row| row.cell.0));

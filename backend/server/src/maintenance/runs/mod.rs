@@ -67,6 +67,7 @@ pub(super) async fn request(
         warnings: Stored(jobs::warnings(&**change, environment, &jobs).await?),
         jobs: Stored(jobs),
         overtaken: None,
+        totals: None,
         task_id: enqueue(change, environment, id, mode, &requested.by).await?,
         requested: Stored(requested),
     };

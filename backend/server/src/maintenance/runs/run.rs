@@ -1,4 +1,6 @@
-use polder_api::{EnvironmentId, JobWarning, ProjectId, RevisionId, RunId, RunMode, Stamp, TaskId};
+use polder_api::{
+    EnvironmentId, JobWarning, ProjectId, RevisionId, RunId, RunMode, RunTotals, Stamp, TaskId,
+};
 use polder_spec::{Location, maintenance::Job};
 use sea_orm::entity::prelude::*;
 
@@ -25,6 +27,8 @@ pub struct Model {
     pub overtaken: Option<String>,
     /// The newest. The run's status follows from it.
     pub task_id: TaskId,
+    /// Its cells, added up. `None` while they may change.
+    pub totals: Option<Stored<RunTotals>>,
 }
 
 #[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]

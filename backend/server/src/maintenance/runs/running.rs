@@ -5,7 +5,7 @@ use polder_api::{AuditAction, RunMode, RunTotals};
 use polder_engine::maintenance::{Maintain, MaintainError, Occasion};
 use serde_json::json;
 
-use super::{RunRow, deletions, ledger::StoredLedger};
+use super::{RunRow, deletions, ledger::StoredLedger, summary};
 use crate::{
     Context,
     environments::Environment,
@@ -45,6 +45,8 @@ pub(crate) async fn run(context: &Context, attempt: &Attempt) -> anyhow::Result<
         tables_at_once: TABLES_AT_ONCE,
     };
     let ended = maintain.run().await;
+    // However it has ended. If this fails too, the run's own failure is the one to tell.
+    let totals = settle(attempt, &run).await;
     ended.map_err(|cause| match cause {
         MaintainError::Cancelled => Cancelled.into(),
         MaintainError::Engine(cause) => task_failure(cause),
@@ -53,16 +55,23 @@ pub(crate) async fn run(context: &Context, attempt: &Attempt) -> anyhow::Result<
     if run.mode == RunMode::Run {
         evidence::trace_open(context, attempt, &environment, &*maintainer).await?;
     }
-    conclude(attempt, &environment, &run).await
+    conclude(attempt, &environment, &run, totals?).await
+}
+
+async fn settle(attempt: &Attempt, run: &RunRow) -> anyhow::Result<RunTotals> {
+    let change = attempt.begin().await?;
+    let totals = summary::settle(&change, run.id).await?;
+    change.commit().await?;
+    Ok(totals)
 }
 
 async fn conclude(
     attempt: &Attempt,
     environment: &Environment,
     run: &RunRow,
+    totals: RunTotals,
 ) -> anyhow::Result<Finished> {
     let mut change = attempt.begin().await?;
-    let totals = run.summary(&*change).await?.totals;
     let result = describe(run.mode, totals);
     let current = Environment::lock(&change, environment.id).await?;
     if current.reaches_like(environment) {

@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 
 use polder_api::{Availability, RunId, RunMode, RunStatus, RunSummary, RunTotals, TaskState};
-use sea_orm::{ConnectionTrait, DbErr, QueryResult};
+use sea_orm::{
+    ColumnTrait, ConnectionTrait, DbErr, EntityTrait, QueryFilter, QueryResult, sea_query::Expr,
+};
 
 use super::{Column, Entity, RunRow};
 use crate::{
-    db::{self, sql},
+    db::{self, Change, Stored, sql},
     environments::Environment,
     error::{Error, Result, refused},
     tasks::task,
@@ -27,10 +29,11 @@ pub(super) async fn summarize(
 ) -> Result<Vec<RunSummary>> {
     let task_ids = Vec::from_iter(rows.iter().map(|row| Some(row.task_id)));
     let tasks = task::find_all(db, task_ids).await?;
-    let totals = totals(db, rows).await?;
+    let unsettled = Vec::from_iter(rows.iter().filter(|row| row.totals.is_none()).map(|it| it.id));
+    let so_far = add_up(db, unsettled).await?;
     let summary = |row: &RunRow| {
         let task = tasks.get(&row.task_id).ok_or_else(|| Error::not_found("task"))?;
-        let totals = totals.get(&row.id).copied().unwrap_or_default();
+        let totals = row.totals.as_deref().or(so_far.get(&row.id)).copied().unwrap_or_default();
         Ok(RunSummary {
             id: row.id,
             project_id: row.project_id,
@@ -45,6 +48,18 @@ pub(super) async fn summarize(
         })
     };
     rows.iter().map(summary).collect()
+}
+
+/// Stores the totals of a run whose cells have stopped changing.
+pub(super) async fn settle(change: &Change, run: RunId) -> Result<RunTotals> {
+    let totals = add_up(&**change, vec![run]).await?.remove(&run).unwrap_or_default();
+    store_totals(change, run, Some(totals)).await?;
+    Ok(totals)
+}
+
+/// For a run whose cells are about to change.
+pub(super) async fn unsettle(change: &Change, run: RunId) -> Result<()> {
+    store_totals(change, run, None).await
 }
 
 impl RunRow {
@@ -82,7 +97,13 @@ fn status(state: TaskState, totals: RunTotals) -> RunStatus {
     }
 }
 
-async fn totals(db: &impl ConnectionTrait, runs: &[RunRow]) -> Result<HashMap<RunId, RunTotals>> {
+async fn store_totals(change: &Change, run: RunId, totals: Option<RunTotals>) -> Result<()> {
+    let update = Entity::update_many().col_expr(Column::Totals, Expr::value(totals.map(Stored)));
+    update.filter(Column::Id.eq(run)).exec(&**change).await?;
+    Ok(())
+}
+
+async fn add_up(db: &impl ConnectionTrait, runs: Vec<RunId>) -> Result<HashMap<RunId, RunTotals>> {
     const TOTALS: &str = "
         SELECT run_id,
             count(DISTINCT location) FILTER (WHERE is_of_table) AS tables,
@@ -97,7 +118,7 @@ async fn totals(db: &impl ConnectionTrait, runs: &[RunRow]) -> Result<HashMap<Ru
             sum(bytes_freed)::bigint AS bytes_freed,
             sum(bytes_backed_up)::bigint AS bytes_backed_up
         FROM run_cells WHERE run_id = ANY($1) GROUP BY run_id";
-    let ids = Vec::from_iter(runs.iter().map(|run| run.id.0));
+    let ids = Vec::from_iter(runs.into_iter().map(|run| run.0));
     let read = |row: &QueryResult| {
         let totals = RunTotals {
             tables: figure(row, "tables")?,
