@@ -2,18 +2,20 @@ use actix_web::{
     get,
     web::{Data, Json, Path, Query},
 };
-use polder_api::{EnvironmentId, EstateFilter, EstateRow, Facets, Page, Paging, ProjectId};
+use polder_api::{
+    EnvironmentId, EstateCell, EstateFilter, EstateRow, Facets, ObjectState, Page, Paging,
+    ProjectId,
+};
 use sea_orm::{
-    ColumnTrait, Condition, ConnectionTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect,
-    Select, sea_query::Expr,
+    ColumnTrait, Condition, ConnectionTrait, EntityTrait, FromQueryResult, QueryFilter, QueryOrder,
+    QuerySelect, Select, sea_query::Expr,
 };
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::objects_of;
 use crate::{
     Context,
     auth::{Caller, Permission},
-    db::{self, PageRequest},
+    db::{self, PageRequest, sql},
     drift::object::{Column, Entity},
     environments::Environment,
     error::Result,
@@ -21,7 +23,22 @@ use crate::{
     projects::Project,
 };
 
-const MOST_CHOICES: u64 = 1000;
+/// One pass over the objects. Most of them share all three values with others.
+const FACETS: &str = "
+    WITH sorts AS (
+        SELECT DISTINCT schema_name, owner, tags FROM objects WHERE environment_id = ANY($1)
+    )
+    SELECT ARRAY(SELECT DISTINCT schema_name FROM sorts ORDER BY 1 LIMIT 1000) AS schemas,
+        ARRAY(SELECT DISTINCT owner FROM sorts WHERE owner IS NOT NULL ORDER BY 1 LIMIT 1000)
+            AS owners,
+        ARRAY(SELECT DISTINCT unnest(tags) FROM sorts ORDER BY 1 LIMIT 1000) AS tags";
+
+#[derive(Default, FromQueryResult)]
+struct Choices {
+    schemas: Vec<String>,
+    owners: Vec<String>,
+    tags: Vec<String>,
+}
 
 pub(crate) fn routes(config: &mut ServiceConfig) {
     config.service(list_estate).service(get_facets).service(super::contrast::list_contrasts);
@@ -41,13 +58,14 @@ async fn list_estate(
     let environments = readable_environments(&db, &caller, *id).await?;
     let request = PageRequest::<String>::new(&paging)?;
     let after = request.after.as_ref().map(|last| Column::Counterpart.gt(last));
-    let names = values(&environments, Column::Counterpart.into_expr());
+    let names = objects(&environments).select_only().column(Column::Counterpart);
+    let names = names.distinct().order_by_asc(Column::Counterpart);
     let names = names.filter(condition(&filter).add_option(after)).limit(request.rows_needed());
     let page = request.cut(names.into_tuple::<String>().all(&db).await?, String::clone)?;
-    let mut objects = objects_of(&db, environments, page.rows.clone()).await?;
+    let mut cells = cells(&db, &environments, page.rows.clone()).await?;
     Ok(Json(page.map(|counterpart| {
-        let own = objects.extract_if(.., |object| object.counterpart == counterpart);
-        EstateRow { cells: own.map(|object| object.cell()).collect(), counterpart }
+        let own = cells.extract_if(.., |(of, _)| *of == counterpart);
+        EstateRow { cells: own.map(|(_, cell)| cell).collect(), counterpart }
     })))
 }
 
@@ -59,17 +77,11 @@ async fn get_facets(
     caller: Caller,
     id: Path<ProjectId>,
 ) -> Result<Json<Facets>> {
-    let db = db::snapshot(&context.db).await?;
-    let environments = readable_environments(&db, &caller, *id).await?;
-    let choices = async |of: Expr| -> Result<Vec<String>> {
-        let found = values(&environments, of).limit(MOST_CHOICES).into_tuple::<Option<String>>();
-        Ok(found.all(&db).await?.into_iter().flatten().collect())
-    };
-    Ok(Json(Facets {
-        schemas: choices(Column::SchemaName.into_expr()).await?,
-        owners: choices(Column::Owner.into_expr()).await?,
-        tags: choices(Expr::cust("unnest(tags)")).await?,
-    }))
+    let environments = readable_environments(&context.db, &caller, *id).await?;
+    let ids = Vec::from_iter(environments.into_iter().map(|id| id.0));
+    let choices = Choices::find_by_statement(sql(FACETS, [ids.into()])).one(&context.db).await?;
+    let Choices { schemas, owners, tags } = choices.unwrap_or_default();
+    Ok(Json(Facets { schemas, owners, tags }))
 }
 
 async fn readable_environments(
@@ -81,10 +93,27 @@ async fn readable_environments(
     Ok(Environment::of_project(db, project).await?.iter().map(|it| it.id).collect())
 }
 
-/// Each once, in order.
-fn values(environments: &[EnvironmentId], of: Expr) -> Select<Entity> {
-    let own = Entity::find().filter(Column::EnvironmentId.eq_any(environments.iter().copied()));
-    own.select_only().expr(of.clone()).distinct().order_by_asc(of)
+fn objects(environments: &[EnvironmentId]) -> Select<Entity> {
+    Entity::find().filter(Column::EnvironmentId.eq_any(environments.iter().copied()))
+}
+
+/// Each with its counterpart, by environment. It leaves the objects' shapes unread.
+async fn cells(
+    db: &impl ConnectionTrait,
+    environments: &[EnvironmentId],
+    counterparts: Vec<String>,
+) -> Result<Vec<(String, EstateCell)>> {
+    type Row = (String, EnvironmentId, String, Option<String>, ObjectState, Option<String>);
+    let wanted = objects(environments)
+        .filter(Column::Counterpart.eq_any(counterparts))
+        .select_only()
+        .columns([Column::Counterpart, Column::EnvironmentId, Column::Name])
+        .columns([Column::Kind, Column::State, Column::Owner])
+        .order_by_asc(Column::EnvironmentId);
+    let cell = |(counterpart, environment_id, name, kind, state, owner): Row| {
+        (counterpart, EstateCell { environment_id, name, kind, state, owner })
+    };
+    Ok(wanted.into_tuple::<Row>().all(db).await?.into_iter().map(cell).collect())
 }
 
 fn condition(filter: &EstateFilter) -> Condition {

@@ -25,10 +25,7 @@ const SOURCES: [(HitKind, &str); 3] = [
 
 const MATCHING: &str = "
     JOIN environments ON environments.id = environment_id
-    WHERE environment_id = ANY($1) AND NOT EXISTS (
-        SELECT FROM unnest($2::text[]) AS word
-        WHERE strpos(lower(title || ' ' || environments.name), word) = 0
-    )
+    WHERE environment_id = ANY($1) AND lower(title || ' ' || environments.name) LIKE ALL($2)
     ORDER BY rank, title, environment_id LIMIT 8";
 
 #[derive(FromQueryResult)]
@@ -48,17 +45,22 @@ pub(super) async fn search(
     query: Query<SearchQuery>,
 ) -> Result<Json<Vec<Hit>>> {
     let text = input::line("text", &query.text)?.to_lowercase();
-    let words = Vec::from_iter(text.split_whitespace().map(str::to_owned));
+    let patterns = Vec::from_iter(text.split_whitespace().map(containing));
     let environments = Environment::visible_to(&context.db, &caller).await?;
     let environments = Vec::from_iter(environments.keys().map(|id| id.0));
     let mut hits = Vec::new();
     for (kind, source) in SOURCES {
         let text = format!("SELECT project_id, found.* FROM ({source}) AS found {MATCHING}");
-        let statement = sql(&text, [environments.clone().into(), words.clone().into()]);
+        let statement = sql(&text, [environments.clone().into(), patterns.clone().into()]);
         let found = Found::find_by_statement(statement).all(&context.db).await?;
         hits.extend(found.into_iter().map(|found| found.hit(kind)));
     }
     Ok(Json(hits))
+}
+
+/// A pattern for LIKE in which no character of the word has a meaning.
+fn containing(word: &str) -> String {
+    format!("%{}%", word.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_"))
 }
 
 impl Found {

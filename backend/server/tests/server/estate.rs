@@ -71,6 +71,9 @@ async fn search_finds_tables_plans_and_jobs_by_words_in_any_order() {
     assert_eq!(titles("dev+1+plan").await, ["Plan 1"]);
     assert_eq!(titles("night").await, ["nightly"]);
     assert_eq!(titles("night+prd").await, [""; 0]);
+    for wildcard in ["r%25s", "read_ngs", "readings%5C"] {
+        assert_eq!(titles(wildcard).await, [""; 0], "{wildcard}");
+    }
     let hits: Vec<Hit> = app.get("/search?text=readings").await;
     assert_eq!(hits[0].page, of(&dev, "/table?table=dev.iot.readings"));
 }
