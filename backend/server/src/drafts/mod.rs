@@ -40,6 +40,22 @@ impl Original {
         place::require_plain(path)?;
         let (files, project_file) =
             RevisionFiles::load(db, revision).await.map_err(Error::internal)?;
+        Self::among(files, project_file, path)
+    }
+
+    /// For showing the file. The other files may lack their contents, so no draft can follow.
+    async fn glance(db: &impl ConnectionTrait, revision: RevisionId, path: &str) -> Result<Self> {
+        place::require_plain(path)?;
+        let (files, project_file) =
+            RevisionFiles::load_for(db, revision, path).await.map_err(Error::internal)?;
+        // A project file that names a bundle is read together with the bundle's files.
+        if Project::read(&files, &project_file).is_err() {
+            return Self::open(db, revision, path).await;
+        }
+        Self::among(files, project_file, path)
+    }
+
+    fn among(files: RevisionFiles, project_file: String, path: &str) -> Result<Self> {
         let project = Project::read(&files, &project_file).map_err(|_| {
             Error::conflict("not_editable", "The revision's project file has errors.")
         })?;

@@ -31,7 +31,7 @@ async fn open_draft(
     caller.require(Permission::Read, environment.subject())?;
     let revision = environment.revision()?;
     let Original { path, role, text, .. } =
-        Original::open(&context.db, revision, &query.path).await?;
+        Original::glance(&context.db, revision, &query.path).await?;
     Ok(Json(OpenedFile {
         revision: revisions::summary(&context.db, revision).await?,
         text: text.as_deref().map(line_endings::plain),

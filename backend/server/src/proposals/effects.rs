@@ -7,23 +7,37 @@ use polder_planner::{Databricks, Platform, Untried};
 
 use super::Proposal;
 use crate::{
-    Context, drift, environments::Environment, error::Result, plans::step_changes,
-    projects::Project, promotion::Stages, revisions::Source, wording::sentence,
+    Context, drift,
+    environments::Environment,
+    error::{Error, Result},
+    plans::step_changes,
+    projects::Project,
+    promotion::Stages,
+    revisions::{RevisionFiles, Source},
+    wording::sentence,
 };
 
 pub(super) async fn effects(context: &Context, proposal: &Proposal) -> Result<Effects> {
     let project = Project::find(&context.db, proposal.project_id).await?;
     let stages = Stages::of(&context.db, &project).await?;
     let others = stages.in_order().into_iter().filter(|it| it.id != proposal.environment_id);
-    Ok(Effects { environments: join_all(others.map(|it| effect(context, proposal, it))).await })
+    let others = Vec::from_iter(others);
+    if others.is_empty() {
+        return Ok(Effects { environments: Vec::new() });
+    }
+    let revision = RevisionFiles::load(&context.db, proposal.revision_id).await;
+    let revision = revision.map_err(Error::internal)?;
+    let effects = others.into_iter().map(|it| effect(context, proposal, revision.clone(), it));
+    Ok(Effects { environments: join_all(effects).await })
 }
 
 async fn effect(
     context: &Context,
     proposal: &Proposal,
+    revision: (RevisionFiles, String),
     environment: &Environment,
 ) -> EnvironmentEffect {
-    let changes = changes(context, proposal, environment).await;
+    let changes = changes(context, proposal, revision, environment).await;
     EnvironmentEffect {
         environment_id: environment.id,
         environment: environment.name.clone(),
@@ -36,9 +50,12 @@ async fn effect(
 async fn changes(
     context: &Context,
     proposal: &Proposal,
+    (files, project_file): (RevisionFiles, String),
     environment: &Environment,
 ) -> anyhow::Result<Vec<StepChange>> {
-    let source = Source::load(&context.db, proposal.revision_id, &environment.target).await?;
+    let target = environment.target.clone();
+    let parse = move || Source::parse(files, &project_file, &target);
+    let source = tokio::task::spawn_blocking(parse).await??;
     let read = drift::last_read(context, environment).await?;
     let options = environment.planner_options();
     let edits = proposal.files.iter().map(|it| (it.path.clone(), it.after.clone().into_bytes()));

@@ -7,7 +7,7 @@ use polder_api::RevisionId;
 use polder_spec::{
     Diagnostic, FileError, Files, MemoryFiles, Project, Severity, SpecSet, Surroundings,
 };
-use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter};
+use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter, QuerySelect, Select};
 
 use super::{file, revision};
 
@@ -55,13 +55,24 @@ impl Source {
 impl RevisionFiles {
     /// With the path of the project file.
     pub async fn load(db: &impl ConnectionTrait, id: RevisionId) -> anyhow::Result<(Self, String)> {
-        let row =
-            revision::Entity::find_by_id(id).one(db).await?.context("the revision is gone")?;
-        let path = row.project_file.context("the revision has no project file")?;
-        let contents =
-            file::contents(db, file::Entity::find().filter(file::Column::RevisionId.eq(id)))
-                .await?;
-        Ok((Self::new(contents.into_iter().collect(), row.folders.0), path))
+        let (path, folders) = layout(db, id).await?;
+        let contents = file::contents(db, files_of(id)).await?;
+        Ok((Self::new(contents.into_iter().collect(), folders), path))
+    }
+
+    /// Like [`Self::load`], but every file is empty except the project file and the wanted one.
+    pub async fn load_for(
+        db: &impl ConnectionTrait,
+        id: RevisionId,
+        wanted: &str,
+    ) -> anyhow::Result<(Self, String)> {
+        let (path, folders) = layout(db, id).await?;
+        let paths = files_of(id).select_only().column(file::Column::Path);
+        let paths = paths.into_tuple::<String>().all(db).await?;
+        let mut contents = BTreeMap::from_iter(paths.into_iter().map(|it| (it, Vec::<u8>::new())));
+        let both = files_of(id).filter(file::Column::Path.is_in([path.as_str(), wanted]));
+        contents.extend(file::contents(db, both).await?);
+        Ok((Self::new(contents, folders), path))
     }
 
     pub(super) fn new(contents: BTreeMap<String, Vec<u8>>, folders: BTreeSet<String>) -> Self {
@@ -87,6 +98,19 @@ impl Files for RevisionFiles {
             .walk(path)
             .or_else(|error| self.folders.contains(path).then(Vec::new).ok_or(error))
     }
+}
+
+/// The path of the project file, and the folders that were listed.
+async fn layout(
+    db: &impl ConnectionTrait,
+    id: RevisionId,
+) -> anyhow::Result<(String, BTreeSet<String>)> {
+    let row = revision::Entity::find_by_id(id).one(db).await?.context("the revision is gone")?;
+    Ok((row.project_file.context("the revision has no project file")?, row.folders.0))
+}
+
+fn files_of(id: RevisionId) -> Select<file::Entity> {
+    file::Entity::find().filter(file::Column::RevisionId.eq(id))
 }
 
 fn first_error(diagnostics: &[Diagnostic]) -> anyhow::Error {
