@@ -27,6 +27,15 @@ pub(crate) fn paragraphs(field: &'static str, text: &str) -> Result<String> {
     bounded_line(field, &text.replace(['\n', '\t'], " "), MAX_TEXT_LENGTH).map(|_| text)
 }
 
+/// Any characters, such as a commit's message.
+pub(crate) fn require_short(field: &'static str, text: &str) -> Result<()> {
+    if text.chars().count() > MAX_TEXT_LENGTH {
+        let detail = format!("The {field} may have at most {MAX_TEXT_LENGTH} characters.");
+        return Err(Error::invalid(field, detail));
+    }
+    Ok(())
+}
+
 /// Such as a table's full name.
 pub(crate) fn parsed<T: FromStr<Err: Display>>(field: &'static str, text: &str) -> Result<T> {
     line(field, text)?.parse().map_err(|cause| Error::invalid(field, sentence(cause)))

@@ -189,6 +189,7 @@ async fn queue_export(
     mut proposal: Model,
     wish: &Export,
 ) -> Result<()> {
+    input::require_short("message", wish.message.as_deref().unwrap_or_default())?;
     let branch = input::filled(wish.branch.as_deref());
     let project = Project::find(&**change, proposal.project_id).await?;
     let has_forge = project.forge.is_some();

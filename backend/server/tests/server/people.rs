@@ -186,3 +186,15 @@ async fn the_terminal_lets_a_locked_out_administrator_back_in() {
         [format!("Polder made {EMAIL} an administrator, from the server's terminal")]
     );
 }
+
+#[tokio::test]
+async fn an_email_and_a_token_s_roles_are_bounded() {
+    let app = TestApp::with_workers(0).await;
+    let person = json!({ "name": "Long", "email": format!("{}@example.com", "é".repeat(122)) });
+    assert_eq!(app.refused("/people", &person).await.field.unwrap(), "email");
+
+    app.token(&[Role::Author, Role::Viewer, Role::Author]).await;
+    let owner = app.get::<Session>("/auth/session").await.user.id;
+    let token = app.list::<ApiToken>(&format!("/people/{owner}/tokens")).await.remove(0);
+    assert_eq!(token.scope.roles, [Role::Author, Role::Viewer]);
+}

@@ -23,6 +23,9 @@ async fn branch_and_patch_both_keep_every_other_byte() {
     let proposal = adopt_sensor(&app, &dev).await;
     let expected = format!("{as_saved}  - {{name: sensor, type: string}}\r\n");
 
+    let route = format!("/proposals/{}/export", proposal.summary.id);
+    let wordy = json!({ "message": "a".repeat(10_001) });
+    assert_eq!(app.refused(&route, &wordy).await.field.unwrap(), "message");
     let exported = app.export(&proposal, Some("adopt/sensor")).await.summary;
     assert_eq!(exported.status, ProposalStatus::Exported);
     assert_eq!(app.repository.git(&["show", &format!("adopt/sensor:{SPEC_PATH}")]), expected);

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use actix_web::{
     HttpResponse, delete, get, post,
     web::{Data, Json, Path, Query},
@@ -82,10 +84,17 @@ async fn revoke_token(
     Ok(HttpResponse::NoContent().finish())
 }
 
-async fn valid_scope(change: &Change, caller: &Caller, scope: TokenScope) -> Result<TokenScope> {
+async fn valid_scope(
+    change: &Change,
+    caller: &Caller,
+    mut scope: TokenScope,
+) -> Result<TokenScope> {
     if scope.roles.is_empty() {
         return Err(Error::invalid("roles", "A token needs at least one role."));
     }
+    // Every request with the token reads its scope, so repeats must not make that long.
+    let mut seen = HashSet::new();
+    scope.roles.retain(|role| seen.insert(*role));
     if let Some(id) = scope.project_id
         && !caller.may(Permission::Read, Project::find(&**change, id).await?.subject())
     {
