@@ -38,6 +38,7 @@ pub struct Paging {
     /// The `next_cursor` of the part before.
     pub cursor: Option<String>,
     /// From 1 to 500; 50 if left out.
+    #[param(minimum = 1, maximum = 500)]
     pub limit: Option<u64>,
 }
 

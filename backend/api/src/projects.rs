@@ -7,7 +7,7 @@
 //! | `GET /projects/{id}` | | [`Project`] |
 //! | `PUT /projects/{id}` | [`ProjectSettings`] | [`Project`], with a sync queued |
 //! | `POST /projects/{id}/syncs` | | 202 [`Task`] |
-//! | `GET /projects/{id}/bundle` | | the repository that Polder keeps, as a file for `git clone` |
+//! | `GET /projects/{id}/bundle` | | [`GitBundle`] |
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -59,3 +59,8 @@ impl Project {
         self.git_url.is_empty()
     }
 }
+
+/// The repository that Polder keeps, as a file for `git clone`.
+#[derive(ToSchema)]
+#[schema(value_type = String, format = Binary)]
+pub struct GitBundle(pub Vec<u8>);

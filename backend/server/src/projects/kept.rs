@@ -7,7 +7,7 @@ use actix_web::{
     web::{Data, Path},
 };
 use chrono::Utc;
-use polder_api::ProjectId;
+use polder_api::{GitBundle, ProjectId};
 use sea_orm::{IntoActiveModel, entity::prelude::*, sea_query::OnConflict};
 
 use super::Project;
@@ -74,7 +74,7 @@ impl Project {
 }
 
 /// Download the repository that Polder keeps for a project, for `git clone`
-#[utoipa::path(tag = "projects", responses((status = OK, content_type = "application/octet-stream")))]
+#[utoipa::path(tag = "projects", responses((status = OK, body = GitBundle, content_type = "application/octet-stream")))]
 #[get("/projects/{id}/bundle")]
 pub(super) async fn get_bundle(
     context: Data<Context>,
