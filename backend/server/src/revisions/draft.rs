@@ -77,7 +77,7 @@ impl Draft {
 
     pub async fn store(&self, change: &Change) -> Result<(), DbErr> {
         change.insert(&self.row).await?;
-        let files = self.files.iter().cloned().map(IntoActiveModel::into_active_model).collect();
+        let files = Vec::from_iter(self.files.iter().cloned().map(file::ActiveModel::from));
         db::upsert(&**change, files, OnConflict::new().do_nothing()).await
     }
 }
@@ -95,6 +95,6 @@ async fn store_blobs(
         blobs.insert(sha256.clone(), blob::Model { sha256, content }.into_active_model());
     }
     // In sorted order, so that two syncs that share contents cannot deadlock.
-    db::upsert(db, blobs.into_values().collect(), OnConflict::new().do_nothing()).await?;
+    db::upsert(db, Vec::from_iter(blobs.into_values()), OnConflict::new().do_nothing()).await?;
     Ok(files)
 }

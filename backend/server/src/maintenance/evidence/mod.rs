@@ -86,7 +86,7 @@ pub(super) async fn store(
     ]);
     replace.update_columns([Column::IsFinal, Column::Evidence]);
     replace.update_columns(run_id.map(|_| Column::RunId));
-    db::upsert(&**change, deletions.into_iter().map(row).collect(), &replace).await
+    db::upsert(&**change, Vec::from_iter(deletions.into_iter().map(row)), &replace).await
 }
 
 /// Those with such evidence, unless they were disconnected since.
