@@ -1,6 +1,9 @@
 //! [`Lake`] as an [`Engine`].
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use async_trait::async_trait;
 use polder_engine::{
@@ -9,7 +12,7 @@ use polder_engine::{
     maintenance::Maintainer,
 };
 use polder_planner::{LiveState, Platform, Scope, Step, Subject};
-use polder_spec::{Object, ObjectName, SchemaName, Store};
+use polder_spec::{Name, Object, ObjectName, SchemaName, Store};
 
 use crate::{Caretaker, Lake, diagnosis, read, steps, support::LakePlatform};
 
@@ -68,7 +71,21 @@ impl Engine for Lake {
 
     async fn read(&self, scope: &Scope) -> Result<LiveState, EngineError> {
         self.require_present().await?;
-        Ok(read::scope(self, scope).await)
+        Ok(read::scope(self, scope, &LiveState::default()).await)
+    }
+
+    /// Opens only the logs that have changed. That never lags.
+    async fn skim(
+        &self,
+        scope: &Scope,
+        _watched: &BTreeSet<Name>,
+        earlier: &LiveState,
+    ) -> Result<Option<LiveState>, EngineError> {
+        if earlier.objects.is_empty() {
+            return Ok(None);
+        }
+        self.require_present().await?;
+        Ok(Some(read::scope(self, scope, earlier).await))
     }
 
     async fn schemas(&self) -> Result<BTreeMap<SchemaName, usize>, EngineError> {

@@ -18,6 +18,7 @@ pub mod notebook;
 mod paths;
 mod read;
 mod rows;
+mod seal;
 mod steps;
 mod stores;
 mod support;

@@ -11,10 +11,12 @@ use polder_planner::{Live, LiveObject, LiveState, Scope};
 use polder_spec::{Governance, Kind, Name, Object, ObjectName, Schema, SchemaName, Table};
 
 use crate::{
-    Lake, error::Result, holds, lake::catalog::Recorded, log::Snapshot, steps::restraints,
+    Lake, error::Result, holds, lake::catalog::Recorded, log::Snapshot, paths::LOG, seal::seal,
+    steps::restraints, stores::Folder,
 };
 
-pub async fn scope(lake: &Lake, scope: &Scope) -> LiveState {
+/// A table whose seal is unbroken since `earlier` is taken from there.
+pub async fn scope(lake: &Lake, scope: &Scope, earlier: &LiveState) -> LiveState {
     let mut wanted: BTreeMap<&SchemaName, Wanted> = BTreeMap::new();
     for name in &scope.objects {
         wanted.entry(name.schema()).or_default().objects.insert(name);
@@ -24,7 +26,7 @@ pub async fn scope(lake: &Lake, scope: &Scope) -> LiveState {
     }
     let mut state = LiveState::default();
     for (schema, wanted) in wanted {
-        if let Err(cause) = read_schema(lake, schema, &wanted, &mut state).await {
+        if let Err(cause) = read_schema(lake, schema, &wanted, earlier, &mut state).await {
             state.objects.insert(schema.clone().into(), Live::NotRead { cause: cause.to_string() });
         }
     }
@@ -33,9 +35,7 @@ pub async fn scope(lake: &Lake, scope: &Scope) -> LiveState {
 
 /// A table's log at one version, completed with what is recorded beside it.
 pub async fn shape(lake: &Lake, name: &ObjectName, snapshot: &Snapshot) -> Result<Table> {
-    let table = snapshot.table(name)?;
-    let document = lake.document::<Recorded>(&table.name.clone().into(), Kind::Table).await?;
-    Ok(document.map(|document| document.content).unwrap_or_default().complete(table))
+    Ok(recorded(lake, name).await?.complete(snapshot.table(name)?))
 }
 
 /// A schema is its folder, and needs no document.
@@ -61,6 +61,7 @@ async fn read_schema(
     lake: &Lake,
     name: &SchemaName,
     wanted: &Wanted<'_>,
+    earlier: &LiveState,
     state: &mut LiveState,
 ) -> Result<()> {
     let Some(listing) = lake.list_schema(name).await? else { return Ok(()) };
@@ -73,7 +74,7 @@ async fn read_schema(
     lake.progress.found.fetch_add(tables.len() as u64, Relaxed);
     let held = &holds::covering(&lake.folder(lake.schema_folder(name).await?)?).await?;
     let mut reads = stream::iter(tables)
-        .map(|name| async move { (table(lake, &name, held).await, name) })
+        .map(|name| async move { (table(lake, &name, held, earlier).await, name) })
         .buffer_unordered(lake.parallelism);
     while let Some((read, name)) = reads.next().await {
         lake.progress.read.fetch_add(1, Relaxed);
@@ -99,19 +100,44 @@ fn or_not_read(read: Result<Option<Live>>) -> Option<Live> {
 }
 
 /// `held_above` are the holds on its schema and above that.
-async fn table(lake: &Lake, name: &ObjectName, held_above: &[Hold]) -> Result<Option<Live>> {
-    let Some(snapshot) = lake.log(name).await?.load(None).await? else {
-        // A create that was killed leaves an empty log folder, and is no obstacle to the next.
-        let folder = lake.list(&lake.table_folder(name).await?).await?;
-        let is_in_use = folder.has_files || folder.folders.keys().any(|it| it != "_delta_log");
-        let kind = "folder without a Delta log".to_owned();
-        return Ok(is_in_use.then_some(Live::OutOfScope { kind }));
+async fn table(
+    lake: &Lake,
+    name: &ObjectName,
+    held_above: &[Hold],
+    earlier: &LiveState,
+) -> Result<Option<Live>> {
+    let folder = lake.folder(lake.table_folder(name).await?)?;
+    let recorded = recorded(lake, name).await?;
+    // Before the log is read, so that a commit in between breaks the seal.
+    let memo = seal(&folder, &recorded).await;
+    let table = match earlier.get(&name.clone().into()) {
+        Some(unchanged) if memo.is_some() && unchanged.memo == memo => unchanged.clone(),
+        _ => {
+            let Some(snapshot) = folder.log()?.load(None).await? else {
+                return without_log(lake, &folder).await;
+            };
+            LiveObject {
+                version: Some(snapshot.version),
+                limits: snapshot.definition.limits(),
+                memo,
+                ..Object::Table(recorded.complete(snapshot.table(name)?)).into()
+            }
+        }
     };
-    let folder = &snapshot.log.folder;
-    let holds = [&holds::placed_on(folder).await?, held_above].concat();
-    Ok(Some(Live::Read(Box::new(LiveObject {
-        version: Some(snapshot.version),
-        limits: restraints::with(folder, &holds, snapshot.definition.limits()),
-        ..Object::Table(shape(lake, name, &snapshot).await?).into()
-    }))))
+    let holds = [&holds::placed_on(&folder).await?, held_above].concat();
+    let limits = restraints::with(&folder, &holds, table.limits);
+    Ok(Some(Live::Read(Box::new(LiveObject { limits, ..table }))))
+}
+
+/// A create that was killed leaves an empty log folder, and is no obstacle to the next.
+async fn without_log(lake: &Lake, folder: &Folder) -> Result<Option<Live>> {
+    let inside = lake.list(&folder.path).await?;
+    let is_in_use = inside.has_files || inside.folders.keys().any(|it| it != LOG);
+    let kind = "folder without a Delta log".to_owned();
+    Ok(is_in_use.then_some(Live::OutOfScope { kind }))
+}
+
+async fn recorded(lake: &Lake, name: &ObjectName) -> Result<Recorded> {
+    let document = lake.document::<Recorded>(&name.clone().into(), Kind::Table).await?;
+    Ok(document.map(|document| document.content).unwrap_or_default())
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use polder_spec::SchemaName;
 
 use super::Lake;
-use crate::error::Result;
+use crate::{error::Result, paths::LOG};
 
 impl Lake {
     /// With how many folders each has. A disk's `lost+found` must be no obstacle, so a folder that
@@ -32,7 +32,7 @@ impl Lake {
         let listing = self.list(&self.schema_folder(schema).await?).await?;
         for table in listing.folders.keys().filter_map(|folder| schema.join(folder).ok()) {
             let inside = async { self.list(&self.table_folder(&table).await?).await };
-            if inside.await.is_ok_and(|inside| inside.folders.contains_key("_delta_log")) {
+            if inside.await.is_ok_and(|inside| inside.folders.contains_key(LOG)) {
                 return Ok(Some(listing.folders.len()));
             }
         }

@@ -5,5 +5,6 @@ mod backups;
 mod interruptions;
 mod locks;
 mod properties;
+mod skims;
 mod support;
 mod upkeep;

@@ -24,6 +24,9 @@ pub(crate) use stored::Stored;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
+/// A connection that worked this recently is used without a test, which saves a round trip.
+const TRUSTED_REST: Duration = Duration::from_millis(250);
+
 /// Postgres takes 65,535 parameters in one statement.
 const ROWS_PER_INSERT: usize = 1000;
 
@@ -43,6 +46,14 @@ pub(crate) async fn connect(url: &Secret, size: u32) -> anyhow::Result<DatabaseC
         Err(_) => bail!("cannot connect to the database at {place}: it does not answer"),
     }
     let pool = PgPoolOptions::new().max_connections(size).acquire_timeout(CONNECT_TIMEOUT);
+    let pool = pool.test_before_acquire(false).before_acquire(|connection, rest| {
+        Box::pin(async move {
+            if rest.idle_for > TRUSTED_REST {
+                connection.ping().await?;
+            }
+            Ok(true)
+        })
+    });
     Ok(SqlxPostgresConnector::from_sqlx_postgres_pool(pool.connect_lazy_with(options)))
 }
 
@@ -84,18 +95,22 @@ pub(crate) fn storable(text: &str) -> String {
     text.replace('\0', "\u{fffd}")
 }
 
-/// Inserts any number of rows.
-pub(crate) async fn upsert<A: ActiveModelTrait + Send>(
+/// Inserts any number of rows, of which only one batch exists at a time.
+// Of an `async fn`, the compiler cannot prove that it is `Send` with a closure in its iterator.
+pub(crate) fn upsert<A: ActiveModelTrait + Send>(
     db: &impl ConnectionTrait,
-    mut rows: Vec<A>,
+    rows: impl IntoIterator<Item = A, IntoIter: Send>,
     on_conflict: &OnConflict,
-) -> Result<(), DbErr> {
-    while !rows.is_empty() {
-        let batch = rows.split_off(rows.len().saturating_sub(ROWS_PER_INSERT));
-        let insert = A::Entity::insert_many(batch).on_conflict(on_conflict.clone());
-        insert.exec_without_returning(db).await?;
+) -> impl Future<Output = Result<(), DbErr>> + Send {
+    let mut rows = rows.into_iter().peekable();
+    async move {
+        while rows.peek().is_some() {
+            let batch: Vec<A> = rows.by_ref().take(ROWS_PER_INSERT).collect();
+            let insert = A::Entity::insert_many(batch).on_conflict(on_conflict.clone());
+            insert.exec_without_returning(db).await?;
+        }
+        Ok(())
     }
-    Ok(())
 }
 
 /// The rows with these ids, in one query. Absent ids are skipped.

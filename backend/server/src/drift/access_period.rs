@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use polder_api::EnvironmentId;
 use polder_planner::Difference;
-use polder_spec::{Name, Spec};
+use polder_spec::Name;
 use sea_orm::{Condition, IntoActiveModel, entity::prelude::*, sea_query::OnConflict};
 
 use super::{Reading, holdings::Holdings};
@@ -45,8 +45,7 @@ pub(super) async fn advance(
     let open = Entity::find().filter(is_open(environment_id)).all(db).await?;
     let mut open: BTreeMap<Name, Model> =
         open.into_iter().filter_map(|row| Some((row.object.parse().ok()?, row))).collect();
-    let specs: BTreeMap<Name, &Spec> =
-        reading.specs.specs.iter().map(|it| (it.name(), it)).collect();
+    let specs = reading.specs_by_name();
     let (mut rows, mut surprises) = (Vec::new(), Vec::new());
     let ended = |row: Model| Model { until: Some(now), ..row };
     for name in reading.live.objects.keys() {
@@ -71,7 +70,7 @@ pub(super) async fn advance(
     rows.extend(open.into_values().map(ended));
     let mut replace = OnConflict::columns([Column::EnvironmentId, Column::Object, Column::Since]);
     replace.update_columns([Column::Until, Column::Holdings]);
-    db::upsert(db, rows.into_iter().map(Model::into_active_model).collect(), &replace).await?;
+    db::upsert(db, rows.into_iter().map(Model::into_active_model), &replace).await?;
     Ok(surprises)
 }
 

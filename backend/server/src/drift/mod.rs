@@ -8,6 +8,7 @@ pub(crate) mod finding;
 mod holdings;
 mod live_state;
 mod news;
+mod novelty;
 pub(crate) mod object;
 mod reading;
 mod routes;

@@ -15,6 +15,7 @@ pub struct Model {
     pub state: ObjectState,
     pub spec_path: Option<String>,
     pub cause: Option<String>,
+    /// Of the read that wrote the row. Later ones that found the same shapes leave it.
     pub read_at: DateTimeUtc,
     /// The same for the objects that stand for each other in different environments.
     pub counterpart: String,
@@ -29,8 +30,9 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn status(self) -> ObjectStatus {
+    pub fn status(self, last_read_at: Option<DateTimeUtc>) -> ObjectStatus {
         let Self { name, kind, state, spec_path, cause, read_at, .. } = self;
+        let read_at = last_read_at.unwrap_or(read_at);
         ObjectStatus { name, kind, state, spec_path, cause, read_at }
     }
 

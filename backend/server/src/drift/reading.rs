@@ -1,28 +1,30 @@
 //! One read of an environment. A scan, a plan and a finished apply each take one and record it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, SubsecRound, Utc};
-use polder_api::{EnvironmentId, NOT_YET, ObjectCounts, ObjectState, RevisionId};
+use polder_api::{NOT_YET, ObjectCounts, ObjectState, RevisionId};
 use polder_engine::{Planned, PlanningError};
-use polder_planner::{Baselines, LiveState, Plan, PlanError};
-use polder_spec::{Name, SpecSet};
+use polder_planner::{LiveState, Plan, PlanError};
+use polder_spec::{Name, Spec, SpecSet};
 use sea_orm::{
-    ColumnTrait, ConnectionTrait, DatabaseTransaction, EntityTrait, IntoActiveModel, Iterable,
-    QueryFilter, QuerySelect, QueryTrait, sea_query::OnConflict,
+    ColumnTrait, DatabaseTransaction, EntityTrait, IntoActiveModel, Iterable, QueryFilter,
+    QuerySelect, QueryTrait, sea_query::OnConflict,
 };
 
 use super::{
     access_period,
     attribution::{self, Attributions},
-    baseline, finding, last_live_state, live_state, news, object,
+    baseline, finding, last_live_state, live_state, news,
+    novelty::Novelty,
+    object,
     survey::Survey,
 };
 use crate::{
     Context,
     db::{self, Change, Stored},
     environments::Environment,
-    error::{Error, Result},
+    error::Result,
     plans::{OpenPlans, StalePlans},
     revisions::Source,
     tasks::Attempt,
@@ -38,6 +40,7 @@ pub(crate) struct Reading {
     pub live: LiveState,
     pub(super) attributions: Attributions,
     revision: RevisionId,
+    novelty: Novelty,
     stale_plans: StalePlans,
 }
 
@@ -60,11 +63,20 @@ impl Reading {
             polder_engine::plan_since(&*engine, &specs, &environment.planner_options(), &earlier)
                 .await
                 .map_err(planning_failure)?;
+        let novelty = match environment.read_revision_id == Some(revision) {
+            true => Novelty::since(earlier, &live),
+            false => Novelty::Shapes,
+        };
         let stale_plans = open_plans.compare(&context.db, &*engine, revision, &live).await?;
         let mut attributions = Attributions::new();
         if !plan.differences.is_empty() {
-            let mut baselines = stored_baselines(&context.db, environment.id).await?;
-            baselines.advance(&specs, &live);
+            let baselines = if novelty == Novelty::Shapes {
+                let mut baselines = baseline::all(&context.db, environment.id).await?;
+                baselines.advance(&specs, &live);
+                baselines
+            } else {
+                baseline::behind(&context.db, environment.id, &plan.differences).await?
+            };
             let known = finding::known(&context.db, environment.id).await?;
             attributions =
                 attribution::look_up(&*engine, &specs, &plan.differences, &baselines, &known).await;
@@ -77,12 +89,17 @@ impl Reading {
             specs,
             live,
             revision,
+            novelty,
             stale_plans,
         })
     }
 
     pub fn version(&self, table: &Name) -> Option<u64> {
         self.live.get(table)?.version
+    }
+
+    pub(super) fn specs_by_name(&self) -> BTreeMap<Name, &Spec> {
+        self.specs.specs.iter().map(|spec| (spec.name(), spec)).collect()
     }
 
     /// The live objects that have no spec.
@@ -105,52 +122,39 @@ impl Reading {
         if is_superseded || !environment.reads_like(&self.environment) {
             return Ok(*environment.counts);
         }
-        let surprises = access_period::advance(&**change, self).await?;
-        let survey = Survey::new(self, &self.advance_baselines(change).await?, &surprises);
+        let (db, id) = (&**change, environment.id);
+        let follows_its_earlier = environment.read_at == self.environment.read_at;
+        let novelty = if follows_its_earlier { self.novelty } else { Novelty::Shapes };
+        let baselines = match novelty {
+            Novelty::Shapes => baseline::advance(db, id, &self.specs, &self.live).await?,
+            _ => baseline::behind(db, id, &self.plan.differences).await?,
+        };
+        let survey = Survey::new(self, baselines, &access_period::advance(db, self).await?);
+        // A setting can change the states of the same shapes.
+        if novelty == Novelty::Shapes || survey.counts() != *environment.counts {
+            self.store_objects(db, &survey).await?;
+        }
+        if novelty != Novelty::Nothing {
+            live_state::store(db, id, &self.live).await?;
+        }
         environment.counts = Stored(survey.counts());
         (environment.read_at, environment.read_revision_id) =
             (Some(self.started_at), Some(self.revision));
         change.save(environment).await?;
-        self.store_objects(change, survey.objects).await?;
         let known = finding::known(&**change, environment.id).await?;
         if let Some(event) = news::event(environment, &survey.findings, &known) {
             change.audit(event);
         }
         let findings = survey.findings.into_iter().map(|it| it.continuing(&known));
         self.store_findings(change, findings.collect()).await?;
-        self.store_live_state(change).await?;
         self.stale_plans.mark(change, environment).await?;
         Ok(*environment.counts)
     }
 
-    async fn advance_baselines(&self, db: &DatabaseTransaction) -> Result<Baselines> {
-        use baseline::{Column, Entity, Model};
-        let environment_id = self.environment.id;
-        let own = Column::EnvironmentId.eq(environment_id);
-        let before = stored_baselines(db, environment_id).await?;
-        let mut after = before.clone();
-        after.advance(&self.specs, &self.live);
-
-        let gone = before.0.keys().filter(|name| !after.0.contains_key(name)).map(Name::to_string);
-        Entity::delete_many().filter(own).filter(Column::Object.eq_any(gone)).exec(db).await?;
-        let moved = after.0.iter().filter(|(name, baseline)| before.0.get(name) != Some(baseline));
-        let moved = moved.map(|(name, baseline)| {
-            Model { environment_id, object: name.to_string(), baseline: Stored(baseline.clone()) }
-                .into_active_model()
-        });
-        let mut replace = OnConflict::columns([Column::EnvironmentId, Column::Object]);
-        db::upsert(db, moved.collect(), replace.update_column(Column::Baseline)).await?;
-        Ok(after)
-    }
-
-    async fn store_objects(
-        &self,
-        db: &DatabaseTransaction,
-        objects: Vec<object::Model>,
-    ) -> Result<()> {
+    async fn store_objects(&self, db: &DatabaseTransaction, survey: &Survey) -> Result<()> {
         use object::{Column, Entity};
         let mut replace = OnConflict::columns([Column::EnvironmentId, Column::Name]);
-        let rows = objects.into_iter().map(IntoActiveModel::into_active_model).collect();
+        let rows = survey.objects(self).map(IntoActiveModel::into_active_model);
         db::upsert(db, rows, replace.update_columns(Column::iter())).await?;
         let own = Entity::delete_many().filter(Column::EnvironmentId.eq(self.environment.id));
         own.filter(Column::ReadAt.ne(self.started_at)).exec(db).await?;
@@ -167,12 +171,8 @@ impl Reading {
         let mut refresh =
             OnConflict::columns([Column::EnvironmentId, Column::Object, Column::Subject]);
         refresh.update_columns(Column::iter());
-        db::upsert(
-            db,
-            findings.into_iter().map(IntoActiveModel::into_active_model).collect(),
-            &refresh,
-        )
-        .await?;
+        db::upsert(db, findings.into_iter().map(IntoActiveModel::into_active_model), &refresh)
+            .await?;
         let not_read = object::Entity::find()
             .select_only()
             .column(object::Column::Name)
@@ -186,21 +186,6 @@ impl Reading {
             .await?;
         Ok(())
     }
-
-    async fn store_live_state(&self, db: &DatabaseTransaction) -> Result<()> {
-        use live_state::{Column, Model};
-        let row = Model { environment_id: self.environment.id, state: Stored(self.live.clone()) };
-        let mut replace = OnConflict::column(Column::EnvironmentId);
-        Ok(db::upsert(db, vec![row.into_active_model()], replace.update_column(Column::State))
-            .await?)
-    }
-}
-
-async fn stored_baselines(db: &impl ConnectionTrait, id: EnvironmentId) -> Result<Baselines> {
-    use baseline::{Column, Entity, Model};
-    let rows = Entity::find().filter(Column::EnvironmentId.eq(id)).all(db).await?;
-    let entry = |row: Model| Ok((row.object.parse().map_err(Error::internal)?, row.baseline.0));
-    Ok(Baselines(rows.into_iter().map(entry).collect::<Result<_>>()?))
 }
 
 /// The command line has an exit code of its own for "not yet".

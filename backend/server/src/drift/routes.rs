@@ -78,14 +78,15 @@ async fn list_objects(
     paging: Query<Paging>,
 ) -> Result<Json<Page<ObjectStatus>>> {
     use object::{Column, Entity};
-    caller.require(Permission::Read, Environment::find(&context.db, *id).await?.subject())?;
+    let environment = Environment::find(&context.db, *id).await?;
+    caller.require(Permission::Read, environment.subject())?;
     let wanted = Condition::all()
         .add(Column::EnvironmentId.eq(*id))
         .add_option(filter.state.map(|state| Column::State.eq(state)))
         .add_option(input::filled(filter.search.as_deref()).map(|it| db::holds(Column::Name, it)));
     let mut objects = Entity::find().filter(wanted).cursor_by(Column::Name);
     let page = db::page(&context.db, &mut objects, &paging, |object| object.name.clone()).await?;
-    Ok(Json(page.map(object::Model::status)))
+    Ok(Json(page.map(|object| object.status(environment.read_at))))
 }
 
 /// List how an environment's objects differ from their specs, by object

@@ -15,15 +15,14 @@ use crate::{
 };
 
 pub(super) struct Survey {
-    pub objects: Vec<object::Model>,
+    states: BTreeMap<Name, ObjectState>,
     pub findings: Vec<finding::Model>,
 }
 
 impl Survey {
     /// The baselines have been advanced to this reading. `surprises` are findings, but no drift.
-    pub fn new(reading: &Reading, baselines: &Baselines, surprises: &[Difference]) -> Self {
-        let specs: BTreeMap<Name, &Spec> =
-            reading.specs.specs.iter().map(|spec| (spec.name(), spec)).collect();
+    pub fn new(reading: &Reading, baselines: Baselines, surprises: &[Difference]) -> Self {
+        let specs = reading.specs_by_name();
         let mut states: BTreeMap<&Name, ObjectState> = BTreeMap::new();
         // Each kind of evidence overrules those before it.
         states.extend(reading.unmanaged().map(|name| (name, ObjectState::Unmanaged)));
@@ -58,15 +57,19 @@ impl Survey {
             reading.plan.not_read.iter().map(|remark| (&remark.object, ObjectState::NotRead)),
         );
 
-        let objects = states
-            .into_iter()
-            .map(|(name, state)| object(reading, name, state, specs.get(name).copied()));
-        Self { objects: objects.collect(), findings: findings.into_values().collect() }
+        let states = states.into_iter().map(|(name, state)| (name.clone(), state)).collect();
+        Self { states, findings: findings.into_values().collect() }
+    }
+
+    /// Made one by one, because each holds a copy of its shape.
+    pub fn objects(&self, reading: &Reading) -> impl Iterator<Item = object::Model> {
+        let specs = reading.specs_by_name();
+        let states = self.states.iter();
+        states.map(move |(name, state)| object(reading, name, *state, specs.get(name).copied()))
     }
 
     pub fn counts(&self) -> ObjectCounts {
-        let with =
-            |state| self.objects.iter().filter(|object| object.state == state).count() as u32;
+        let with = |state| self.states.values().filter(|it| **it == state).count() as u32;
         ObjectCounts {
             in_sync: with(ObjectState::InSync),
             pending: with(ObjectState::Pending),

@@ -47,7 +47,7 @@ pub(super) async fn get_table(
         live: row.shape.as_deref().map(|shape| live_shape(shape, &findings)),
         findings: findings.iter().map(|finding| finding.view(&environment)).collect(),
         counterparts: counterparts.into_iter().map(object::Model::cell).collect(),
-        status: row.status(),
+        status: row.status(environment.read_at),
     }))
 }
 

@@ -112,3 +112,24 @@ async fn a_very_long_name_does_not_stop_a_scan() {
     assert_eq!(app.scan(&dev).await.pending, 1);
     assert!(app.findings(&dev).await[0].difference.label.ends_with(&digits));
 }
+
+#[tokio::test]
+async fn a_scan_that_finds_the_same_shapes_rewrites_no_object_and_still_counts_as_a_read() {
+    let (app, dev) = TestApp::applied().await;
+    app.run_notebook(Firmware::New).await;
+    let counts = app.scan(&dev).await;
+    let writers = "SELECT string_agg(xmin::text, ' ') FROM objects";
+    let written = app.select(writers).await;
+    for appends in [false, true] {
+        if appends {
+            app.run_notebook(Firmware::New).await;
+        }
+        assert_eq!(app.scan(&dev).await, counts);
+        assert_eq!(app.select(writers).await, written);
+        let scan = app.list::<Scan>(&of(&dev, "/scans")).await.remove(0);
+        assert!(
+            app.list::<ObjectStatus>(&of(&dev, "/objects")).await[0].read_at > scan.task.created_at
+        );
+        assert_eq!(origins(&app, &dev).await, [("column sensor".into(), Origin::Drift)]);
+    }
+}

@@ -1,7 +1,7 @@
 //! The real engine, behind a gate at which a test can hold or fail one step, or one backup.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     sync::{Arc, Mutex, OnceLock},
 };
@@ -111,6 +111,15 @@ impl Engine for Gated<dyn Engine> {
 
     async fn read(&self, scope: &Scope) -> Result<LiveState, EngineError> {
         self.engine.read(scope).await
+    }
+
+    async fn skim(
+        &self,
+        scope: &Scope,
+        watched: &BTreeSet<polder_spec::Name>,
+        earlier: &LiveState,
+    ) -> Result<Option<LiveState>, EngineError> {
+        self.engine.skim(scope, watched, earlier).await
     }
 
     async fn schemas(&self) -> Result<BTreeMap<SchemaName, usize>, EngineError> {
