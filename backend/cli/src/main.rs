@@ -6,12 +6,15 @@ mod credentials;
 mod disk;
 mod engines;
 mod exit;
+mod installation;
 mod keeper;
 mod live;
+mod logging;
 mod output;
 mod progress;
 mod remote;
 mod runs;
+mod signals;
 mod storage;
 mod web_app;
 mod workspace;
@@ -95,9 +98,11 @@ enum Command {
     #[command(subcommand)]
     Audit(audit::Command),
     /// Seal a server's stored secrets under a new key
-    RotateKey(worker::DataDir),
+    RotateKey(installation::DataDir),
     /// Print a JSON Schema for editors
     Schema(schema::Args),
+    /// Print the script with which a shell completes these commands
+    Completions { shell: clap_complete::Shell },
     /// Print the version
     Version,
 }
@@ -142,6 +147,12 @@ async fn run(matches: &ArgMatches) -> Outcome {
         Command::Audit(command) => audit::run(command, &server).await,
         Command::RotateKey(args) => rotate_key::run(args).await,
         Command::Schema(args) => schema::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "polder", &mut script);
+            output::print(&String::from_utf8(script)?)?;
+            Ok(Exit::Success)
+        }
         Command::Version => {
             output::print(&Cli::command().render_version())?;
             Ok(Exit::Success)

@@ -10,6 +10,7 @@ use std::{
 use anyhow::{Context, Result};
 use clap::builder::styling::{AnsiColor, Style};
 use polder_engine::{Consequence, RowCheck};
+pub use polder_planner::render::count;
 use polder_planner::{Plan, render};
 use serde::{Deserialize, Serialize};
 
@@ -136,11 +137,6 @@ pub fn warning(message: impl Display) {
 
 pub fn help(message: impl Display) {
     labelled("help", AnsiColor::Cyan, message);
-}
-
-/// `1 spec`, `2 specs`.
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// Names and causes come from files and tables, and must not steer the terminal.

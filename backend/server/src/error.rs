@@ -106,6 +106,8 @@ impl From<DbErr> for Error {
             Self::new(StatusCode::SERVICE_UNAVAILABLE, DATABASE_LOST, detail)
         } else if sql_state(&error).as_deref() == Some("22021") {
             Self::bad_request("Text may not contain the character U+0000.")
+        } else if sql_state(&error).as_deref() == Some("22008") {
+            Self::bad_request("A time is too far in the past or the future.")
         } else {
             Self::internal(error)
         }

@@ -12,6 +12,10 @@ use crate::{
     tasks::{Attempt, Finished, Task},
 };
 
+/// The brief tasks that someone sits and waits for. Long ones never take their last slot.
+pub(crate) const AWAITED: [TaskKind; 4] =
+    [TaskKind::Sync, TaskKind::Plan, TaskKind::PlanPullRequest, TaskKind::PlanIntervention];
+
 pub(crate) async fn run(context: &Context, attempt: &Attempt) -> anyhow::Result<Finished> {
     if attempt.task.environment_id.is_some() {
         // The hold of a restore that has just ended must not block the next plan, or skip a rule.

@@ -8,7 +8,6 @@ use polder_api::{AuditAction, NetworkAccess, NetworkSettings};
 use polder_engine::{Allowance, Network};
 use sea_orm::{ConnectionTrait, DbErr};
 use serde_json::json;
-use url::{Host, Url};
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::{
@@ -25,16 +24,6 @@ const MAX_ALLOWED: usize = 500;
 
 pub(crate) fn routes(config: &mut ServiceConfig) {
     config.service(get_network).service(put_network);
-}
-
-/// Whether a secret may be sent there. Plain HTTP will do only where it never leaves the machine.
-pub(crate) fn is_confidential(url: &Url) -> bool {
-    let is_loopback = match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        name => name == Some(Host::Domain("localhost")),
-    };
-    url.scheme() == "https" || (url.scheme() == "http" && is_loopback)
 }
 
 impl Context {

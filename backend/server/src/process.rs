@@ -11,7 +11,7 @@ use std::{
 };
 
 use anyhow::{Context as _, anyhow, ensure};
-use futures::future::join;
+use futures::future::{join, join3};
 use polder_api::Secret;
 use polder_engine::{Allowance, Engines};
 use tokio_util::sync::CancellationToken;
@@ -38,6 +38,8 @@ pub struct Settings {
     pub workers: u32,
     /// How long a task's worker may stay silent before another takes over.
     pub lease: Duration,
+    /// How long task logs and scans are kept. `None` is for ever.
+    pub prune_after_days: Option<u16>,
     /// Besides those that an administrator allows.
     pub allowed_networks: Vec<Allowance>,
     /// Where people open Polder. Without it, messages have no links.
@@ -68,6 +70,7 @@ pub struct Worker {
     context: Context,
     slots: u32,
     lease: Duration,
+    prune_after_days: Option<u16>,
     _guest: Option<Guest>,
 }
 
@@ -147,7 +150,11 @@ impl Worker {
     /// Runs tasks until `shutdown`. Those that do not end soon after it go back in the queue.
     pub async fn run(self, shutdown: CancellationToken) {
         let context = &self.context;
-        let errands = join(notices::deliver(context), keys::announce(&context.db, &context.keys));
+        let errands = join3(
+            notices::deliver(context),
+            keys::announce(&context.db, &context.keys),
+            tasks::prune(&context.db, self.prune_after_days),
+        );
         let work = tasks::work(context, self.slots, self.lease, &shutdown);
         join(work, shutdown.run_until_cancelled(errands)).await;
     }
@@ -156,7 +163,7 @@ impl Worker {
         let keys = Keys::load(&settings.keys, data_dir)?;
         // Each task and its heartbeat, then the listener, the claims, the housekeeping, the holds
         // and the notices.
-        let db = db::connect(url, settings.workers * 2 + 5).await?;
+        let db = db::connect(url, (settings.workers + 1) * 2 + 5).await?;
         db::migrate(&db).await?;
         let mirrors = data_dir.join("git");
         let allowed_networks = settings.allowed_networks.into();
@@ -169,7 +176,8 @@ impl Worker {
             mirrors,
             demo: None,
         };
-        Ok(Self { context, slots: settings.workers, lease: settings.lease, _guest: None })
+        let Settings { workers: slots, lease, prune_after_days, .. } = settings;
+        Ok(Self { context, slots, lease, prune_after_days, _guest: None })
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use chrono::{DateTime, Utc};
+pub(crate) use polder_planner::render::count;
 
 /// Turns an error's message, which by custom is a clause, into a sentence.
 pub(crate) fn sentence(clause: impl Display) -> String {
@@ -16,11 +17,6 @@ pub(crate) fn sentence(clause: impl Display) -> String {
         text.push('.');
     }
     text
-}
-
-/// `1 step`, `2 steps`.
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// Names one thing, and counts several.

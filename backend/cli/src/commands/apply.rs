@@ -7,7 +7,6 @@ use polder_engine::{
     Apply, ApplyError, Consent, Journal, JournalError, StepRecord, StepStatus, refusal,
 };
 use polder_planner::{Options, Plan, Risk, render};
-use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -18,6 +17,7 @@ use crate::{
     output::{self, SavedPlan},
     progress,
     runs::{Lock, Run},
+    signals::stop_signal,
 };
 
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> Outcome {
-    let cancel = cancel_on_signal()?;
+    let cancel = stop_signal()?;
     let prepared = cancel.run_until_cancelled(args.prepare()).await;
     let (place, plan) = prepared.ok_or(ApplyError::Cancelled)??;
     if plan.steps.is_empty() {
@@ -195,18 +195,6 @@ async fn keep_renewing(lock: &Lock<'_>, cancel: &CancellationToken) -> Infallibl
             cancel.cancel();
         }
     }
-}
-
-pub fn cancel_on_signal() -> io::Result<CancellationToken> {
-    let cancel = CancellationToken::new();
-    for kind in [SignalKind::interrupt(), SignalKind::terminate()] {
-        let (mut signal, cancel) = (signal(kind)?, cancel.clone());
-        tokio::spawn(async move {
-            signal.recv().await;
-            cancel.cancel();
-        });
-    }
-    Ok(cancel)
 }
 
 async fn confirm(plan: &Plan) -> bool {

@@ -15,9 +15,9 @@ use polder_api::{
 };
 use polder_server::AuditExport;
 
-use super::worker::DataDir;
 use crate::{
     exit::{Exit, Outcome},
+    installation::DataDir,
     output::{self, count},
     remote::ServerArgs,
 };

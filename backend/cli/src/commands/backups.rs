@@ -10,13 +10,14 @@ use polder_engine::{
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
-use super::apply::{ask, cancel_on_signal, user};
+use super::apply::{ask, user};
 use crate::{
     exit::{Exit, Outcome},
     keeper::Keeper,
     live::ConnectionArgs,
     output::{self, count, plain},
     remote::refuse_usage,
+    signals::stop_signal,
     storage,
 };
 
@@ -99,7 +100,7 @@ async fn list(args: ListArgs) -> Outcome {
 }
 
 async fn restore(args: RestoreArgs) -> Outcome {
-    let cancel = cancel_on_signal()?;
+    let cancel = stop_signal()?;
     let planned = cancel.run_until_cancelled(args.plan()).await;
     let (keeper, plan) = planned.ok_or(ApplyError::Cancelled)??;
     output::print(&plain(review(&plan)))?;

@@ -1,8 +1,8 @@
 //! `polder recover`: the way back in when no administrator can sign in.
 
-use super::worker::DataDir;
 use crate::{
     exit::{Exit, Outcome},
+    installation::DataDir,
     output,
 };
 

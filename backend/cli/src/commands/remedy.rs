@@ -4,11 +4,12 @@ use polder_engine::{
 };
 use uuid::Uuid;
 
-use super::apply::{ask, cancel_on_signal, user};
+use super::apply::{ask, user};
 use crate::{
     exit::{Exit, Outcome},
     live::ConnectionArgs,
     output,
+    signals::stop_signal,
 };
 
 #[derive(clap::Args)]
@@ -44,7 +45,7 @@ pub async fn run(Args { table, hours, yes, connection }: Args) -> Outcome {
         stamp,
         started_from: None,
         user: user(),
-        cancel: cancel_on_signal()?,
+        cancel: stop_signal()?,
         receipts: Default::default(),
     };
     keeper.intervene(&Intervention::SetProperty(remedy), &attempt).await?;

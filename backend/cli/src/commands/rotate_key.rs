@@ -1,8 +1,8 @@
 //! `polder rotate-key`: sealing every stored secret under a new key.
 
-use super::worker::{DataDir, given_keys};
 use crate::{
     exit::{Exit, Outcome},
+    installation::{DataDir, given_keys},
     output::{self, count},
 };
 

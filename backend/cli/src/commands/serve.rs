@@ -6,10 +6,12 @@ use anyhow::Result;
 use ipnet::IpNet;
 use polder_server::{Clients, Demo, Server, Site};
 
-use super::worker::{self, stop_signal};
+use super::worker;
 use crate::{
     exit::{Exit, Outcome},
-    output, web_app,
+    output,
+    signals::stop_signal,
+    web_app,
 };
 
 #[derive(Debug, clap::Args)]

@@ -9,12 +9,12 @@ use polder_databricks::{
 use polder_engine::{Connection, EngineError};
 use polder_spec::{Location, SchemaName};
 
-use super::apply::cancel_on_signal;
 use crate::{
     checkout::Checkout,
     exit::{Exit, Outcome},
     live::ConnectionArgs,
     output,
+    signals::stop_signal,
 };
 
 #[derive(clap::Args)]
@@ -57,7 +57,7 @@ pub async fn run(args: Args) -> Outcome {
     let client = Client::new(*workspace).await?;
     let undrop = !args.no_undrop;
     let options = Options { schema, principal, location, slow, undrop, create_policy, keep };
-    let cancel = cancel_on_signal()?;
+    let cancel = stop_signal()?;
     output::note(format_args!("Working in the new schema {}.", options.schema));
     let on_start = |what: &str| output::note(format_args!("Trying: {what}"));
     let report = match verify::verify(&client, &options, &cancel, on_start).await {

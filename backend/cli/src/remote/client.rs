@@ -9,7 +9,7 @@ use polder_engine::Network;
 use reqwest::{Method, RequestBuilder, Response, header::RETRY_AFTER};
 use serde::{Serialize, de::DeserializeOwned};
 use tokio_util::sync::CancellationToken;
-use url::{Host, Url};
+use url::Url;
 
 use super::stop::{Refusal, Stop};
 use crate::{credentials, output};
@@ -43,7 +43,7 @@ impl Client {
         let token = credentials::variable(&["POLDER_TOKEN"]).unwrap_or_default().trim().to_owned();
         ensure!(!token.is_empty(), "set POLDER_TOKEN to an API token of {url}");
         ensure!(token.bytes().all(|it| it.is_ascii_graphic()), "POLDER_TOKEN is no API token");
-        if url.scheme() == "http" && !is_loopback(&url) {
+        if !polder_engine::is_confidential(&url) {
             output::warning("the token travels unencrypted, because --server is not https");
         }
         Self::with_token(url.as_str(), &token)
@@ -220,12 +220,4 @@ fn is_plain(url: &Url) -> bool {
     matches!(url.scheme(), "http" | "https")
         && !url.authority().contains('@')
         && url.query().or(url.fragment()).is_none()
-}
-
-fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
-    }
 }

@@ -12,9 +12,9 @@ use super::{
 use crate::{
     Command as Any,
     checkout::ProjectArgs,
-    commands::apply::cancel_on_signal,
     exit::{Exit, Outcome},
     output::{self, SavedPlan},
+    signals::stop_signal,
 };
 
 /// The commands that only a server can do.
@@ -112,13 +112,13 @@ async fn run(command: &Any, args: &ServerArgs, typed: Typed<'_>) -> Outcome {
         refuse_usage(&format!("{name} cannot be given with a server, whose settings decide that"));
     }
     let mut client = args.connect()?;
-    client.interrupt = cancel_on_signal()?;
+    client.interrupt = stop_signal()?;
     let checkout =
         ProjectArgs { target: typed.value("target"), config: typed.value::<PathBuf>("config") };
     let remote = Remote { client, args, checkout };
     let interrupted_twice = async {
         remote.client.interrupt.cancelled().await;
-        cancel_on_signal()?.cancelled().await;
+        stop_signal()?.cancelled().await;
         Ok(Exit::Interrupted)
     };
     tokio::select! {

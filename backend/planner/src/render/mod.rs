@@ -55,7 +55,8 @@ impl<'a> Report<'a> {
 }
 
 /// "1 step", "2 steps".
-pub(crate) fn count(number: usize, noun: &str) -> String {
+/// `1 step`, `2 steps`.
+pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 

@@ -9,7 +9,6 @@ use crate::{
     error::{Error, Result},
     input,
     keys::Keys,
-    network::is_confidential,
 };
 
 /// Gives each part one spelling. An address or an HTTP path may be pasted whole.
@@ -114,7 +113,7 @@ fn origin(field: &'static str, text: &str) -> Result<String> {
     let url = Url::parse(&if text.contains("://") { text } else { format!("https://{text}") });
     let is_safe = |url: &Url| {
         let has_user = !url.username().is_empty() || url.password().is_some();
-        !has_user && is_confidential(url)
+        !has_user && polder_engine::is_confidential(url)
     };
     let url = url.ok().filter(is_safe).ok_or_else(|| {
         Error::invalid(field, format!("The {field} must be an https:// address, with no user."))

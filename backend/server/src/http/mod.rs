@@ -2,8 +2,10 @@
 
 mod clients;
 mod headers;
+mod metrics;
 mod openapi;
 mod operations;
+mod requests;
 mod web_app;
 
 use std::{io, net::TcpListener};
@@ -20,7 +22,6 @@ use actix_web_lab::middleware::CatchPanic;
 pub use clients::Clients;
 use clients::Door;
 pub(crate) use clients::subscriber;
-use operations::Metrics;
 use utoipa_actix_web::service_config::ServiceConfig;
 pub use web_app::WebApp;
 
@@ -44,7 +45,7 @@ pub(crate) fn server(
     let is_https = context.is_behind_tls();
     let (context, web_app) = (Data::new(context), Data::new(app));
     let door = Data::new(Door::new(clients));
-    let metrics = Data::new(Metrics::new());
+    let durations = Data::new(requests::durations());
     let description = Data::new(openapi::describe(api_routes));
     let server = HttpServer::new(move || {
         let api = web::scope(polder_api::BASE_PATH)
@@ -59,7 +60,7 @@ pub(crate) fn server(
             .app_data(context.clone())
             .app_data(web_app.clone())
             .app_data(door.clone())
-            .app_data(metrics.clone())
+            .app_data(durations.clone())
             .app_data(description.clone())
             .app_data(
                 JsonConfig::default()
@@ -73,7 +74,7 @@ pub(crate) fn server(
             .configure(operations::routes)
             .default_service(web::to(web_app::serve))
             .wrap(CatchPanic::default())
-            .wrap(from_fn(operations::measure))
+            .wrap(from_fn(requests::observe))
             .wrap(headers::security(is_https))
             .wrap(Compress::default())
     });

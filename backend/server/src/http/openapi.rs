@@ -2,6 +2,7 @@
 
 use actix_web::{
     App, get,
+    http::StatusCode,
     web::{self, Data, Json},
 };
 use polder_api::{
@@ -11,8 +12,9 @@ use polder_api::{
 use utoipa::{
     OpenApi as _,
     openapi::{
-        Content, OpenApi, Ref, ResponseBuilder,
-        path::Operation,
+        Content, KnownFormat, ObjectBuilder, OpenApi, Ref, RefOr, Required, ResponseBuilder,
+        SchemaFormat, Type,
+        path::{Operation, ParameterBuilder, ParameterIn},
         security::{
             ApiKey, ApiKeyValue, Http, HttpAuthScheme, SecurityRequirement, SecurityScheme,
         },
@@ -61,7 +63,11 @@ pub(super) fn describe(routes: fn(&mut ServiceConfig)) -> OpenApi {
         let writes = writes.into_iter().flatten().map(|operation| (operation, &session_and_csrf));
         for (operation, credentials) in reads.chain(writes) {
             operation.security = (!is_open(path)).then(|| vec![credentials.clone(), token.clone()]);
+            name_responses(operation);
             add_problem(operation);
+            if path.contains("{id}") {
+                add_id(operation);
+            }
         }
     }
     api
@@ -85,4 +91,27 @@ fn add_problem(operation: &mut Operation) {
         .description("A failure")
         .content("application/problem+json", problem);
     operation.responses.responses.insert("default".to_owned(), response.into());
+}
+
+/// OpenAPI 3.1 demands a description of each.
+fn name_responses(operation: &mut Operation) {
+    for (status, response) in &mut operation.responses.responses {
+        if let (Ok(status), RefOr::T(response)) = (status.parse::<StatusCode>(), response)
+            && response.description.is_empty()
+        {
+            response.description = status.canonical_reason().unwrap_or_default().to_owned();
+        }
+    }
+}
+
+/// utoipa finds a path's parameter only where it has a type of the standard library.
+fn add_id(operation: &mut Operation) {
+    let format = SchemaFormat::KnownFormat(KnownFormat::Uuid);
+    let uuid = ObjectBuilder::new().schema_type(Type::String).format(Some(format));
+    let id = ParameterBuilder::new().name("id").parameter_in(ParameterIn::Path);
+    let id = id.required(Required::True).schema(Some(uuid)).build();
+    let parameters = operation.parameters.get_or_insert_default();
+    if !parameters.iter().any(|it| matches!(it, RefOr::T(it) if it.name == id.name)) {
+        parameters.insert(0, RefOr::T(id));
+    }
 }

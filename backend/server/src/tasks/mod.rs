@@ -5,13 +5,15 @@
 
 mod attempt;
 mod log_line;
+mod pruning;
 mod queue;
 mod routes;
 pub(crate) mod task;
 mod worker;
 
 pub(crate) use attempt::{Attempt, Cancelled, Finished};
-pub(crate) use queue::{NewTask, count_unfinished, enqueue};
+pub(crate) use pruning::prune;
+pub(crate) use queue::{NewTask, enqueue};
 pub(crate) use routes::routes;
 pub(crate) use task::Model as Task;
 pub(crate) use worker::work;

@@ -1,6 +1,6 @@
 //! The moves of a task from state to state. Leases run on the database's clock.
 
-use std::{collections::HashMap, time::Duration};
+use std::time::Duration;
 
 use chrono::Utc;
 use polder_api::{Actor, AuditAction, ProjectId, TaskId, TaskKind, TaskState};
@@ -58,24 +58,12 @@ pub(crate) async fn enqueue(change: &Change, new: NewTask<'_>) -> Result<Task, D
     task.insert(&**change).await
 }
 
-pub(crate) async fn count_unfinished(
+/// Takes a task of these kinds that may run now: the oldest, of the projects with fewest running.
+pub(super) async fn claim(
     db: &DatabaseConnection,
-) -> Result<HashMap<(TaskKind, TaskState), i64>, DbErr> {
-    let counts: Vec<(TaskKind, TaskState, i64)> = Entity::find()
-        .select_only()
-        .columns([Column::Kind, Column::State])
-        .expr(Expr::col(Column::Id).count())
-        .filter(Column::State.is_in([TaskState::Queued, TaskState::Running]))
-        .group_by(Column::Kind)
-        .group_by(Column::State)
-        .into_tuple()
-        .all(db)
-        .await?;
-    Ok(counts.into_iter().map(|(kind, state, count)| ((kind, state), count)).collect())
-}
-
-/// Takes the oldest task that may run now.
-pub(super) async fn claim(db: &DatabaseConnection, lease: Duration) -> Result<Option<Task>, DbErr> {
+    kinds: &[TaskKind],
+    lease: Duration,
+) -> Result<Option<Task>, DbErr> {
     const CLAIM: &str = "
         UPDATE tasks SET
             state = 'running',
@@ -84,15 +72,19 @@ pub(super) async fn claim(db: &DatabaseConnection, lease: Duration) -> Result<Op
             lease_expires_at = now() + make_interval(secs => $1)
         WHERE id = (
             SELECT id FROM tasks AS waiting
-            WHERE state = 'queued' AND NOT EXISTS (
+            WHERE state = 'queued' AND kind = ANY($2) AND NOT EXISTS (
                 SELECT FROM tasks WHERE state = 'running' AND exclusive_key = waiting.exclusive_key
             ) AND (places = '{}' OR are_free(places))
-            ORDER BY id LIMIT 1
+            ORDER BY (
+                SELECT count(*) FROM tasks WHERE state = 'running' AND project_id = waiting.project_id
+            ), id LIMIT 1
             FOR NO KEY UPDATE SKIP LOCKED
         )
         RETURNING *";
+    let kinds = Vec::from_iter(kinds.iter().map(TaskKind::to_string));
+    let claim = sql(CLAIM, [lease.as_secs_f64().into(), kinds.into()]);
     loop {
-        match Entity::find().from_raw_sql(sql(CLAIM, [lease.as_secs_f64().into()])).one(db).await {
+        match Entity::find().from_raw_sql(claim.clone()).one(db).await {
             // Another worker took the same key in the same moment. Now we can see that.
             Err(error) if matches!(error.sql_err(), Some(SqlErr::UniqueConstraintViolation(_))) => {
             }

@@ -1,18 +1,17 @@
 //! The loops that claim tasks, watch over them, and keep the queue in order.
 
-use std::{sync::Arc, time::Duration};
+use std::{cmp::Ordering, time::Duration};
 
 use anyhow::anyhow;
-use polder_api::TaskState;
+use polder_api::{TaskKind, TaskState};
 use sea_orm::{DbErr, sqlx::postgres::PgListener};
+use strum::IntoEnumIterator;
 use tokio::{
-    sync::{Notify, Semaphore},
+    sync::Notify,
+    task::JoinSet,
     time::{Instant, sleep, timeout, timeout_at},
 };
-use tokio_util::{
-    sync::CancellationToken,
-    task::{AbortOnDropHandle, TaskTracker},
-};
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use tracing::Instrument;
 
 use super::{
@@ -37,30 +36,37 @@ const RECONSIDERING: Duration = Duration::from_secs(30);
 /// How long a task may go on after the process was asked to stop.
 const GRACE: Duration = Duration::from_secs(5);
 
-/// Runs up to `slots` tasks at a time, until `shutdown`.
+/// Runs up to `slots` tasks at a time, and one more if someone waits for it, until `shutdown`.
 pub(crate) async fn work(
     context: &Context,
     slots: u32,
     lease: Duration,
     shutdown: &CancellationToken,
 ) {
-    let (running, wake) = (TaskTracker::new(), Notify::new());
+    let (mut running, wake) = (JoinSet::new(), Notify::new());
+    let every_kind = Vec::from_iter(TaskKind::iter());
     let claim_tasks = async {
-        let slots = Arc::new(Semaphore::new(slots as usize));
-        while let Some(Ok(slot)) = shutdown.run_until_cancelled(slots.clone().acquire_owned()).await
-        {
+        while slots > 0 && !shutdown.is_cancelled() {
+            let kinds = match running.len().cmp(&(slots as usize)) {
+                Ordering::Less => Some(&every_kind[..]),
+                Ordering::Equal => Some(&jobs::AWAITED[..]),
+                Ordering::Greater => None,
+            };
             // A claim is never dropped halfway, or its task would have to wait out the lease.
-            if let Ok(Some(task)) = queue::claim(&context.db, lease).await {
+            if let Some(kinds) = kinds
+                && let Ok(Some(task)) = queue::claim(&context.db, kinds, lease).await
+            {
                 let span = tracing::info_span!("task", id = %task.id, kind = %task.kind);
                 let cancel = CancellationToken::new();
                 let attempt = Attempt { task, cancel, db: context.db.clone(), lease };
-                let (context, shutdown) = (context.clone(), shutdown.clone());
-                running.spawn(async move {
-                    supervise(context, attempt, shutdown).instrument(span).await;
-                    drop(slot);
-                });
+                running
+                    .spawn(supervise(context.clone(), attempt, shutdown.clone()).instrument(span));
             } else {
-                shutdown.run_until_cancelled(timeout(TICK, wake.notified())).await;
+                tokio::select! {
+                    Some(_) = running.join_next() => {}
+                    _ = timeout(TICK, wake.notified()) => {}
+                    () = shutdown.cancelled() => {}
+                }
             }
         }
     };
@@ -75,8 +81,7 @@ pub(crate) async fn work(
     };
     // Unboxed, each future round this one copies it, which overflows a debug build's stack.
     tokio::join!(claim_tasks, shutdown.run_until_cancelled(Box::pin(upkeep)));
-    running.close();
-    running.wait().await;
+    running.join_all().await;
 }
 
 async fn listen(context: &Context, wake: &Notify) {

@@ -110,6 +110,41 @@ async fn operators_get_health_and_metrics() {
 }
 
 #[tokio::test]
+async fn the_metrics_tell_of_drift_scans_and_backups() {
+    let (app, dev) = TestApp::maintained(&[BACKUP]).await;
+    app.maintain(&dev, RunMode::Run).await;
+    app.run_notebook(Firmware::New).await;
+    app.scan(&dev).await;
+    app.sql("UPDATE tasks SET started_at = started_at - interval '1 day' WHERE kind = 'maintain'")
+        .await;
+    let gauge = async |name: &str, more: &str| -> f64 {
+        let metrics = fetch(&app, "/metrics", &[]).await.text().await.unwrap();
+        let series = format!("polder_{name}{{environment=\"{}\"{more}}} ", dev.id);
+        metrics.lines().find_map(|it| it.strip_prefix(&series)).expect(&metrics).parse().unwrap()
+    };
+    assert_eq!(gauge("objects", r#",state="drifted""#).await, 1.0);
+    assert!(gauge("last_scan_seconds", r#",state="succeeded""#).await > 0.0);
+    assert_eq!(gauge("backup_age_seconds", "").await.div_euclid(86_400.0), 1.0);
+    assert!(gauge("drift_age_seconds", "").await > 0.0);
+
+    app.maintain(&dev, RunMode::Preview).await;
+    assert!(gauge("backup_age_seconds", "").await > 86_400.0);
+    app.maintain(&dev, RunMode::Run).await;
+    assert!(gauge("backup_age_seconds", "").await < 86_400.0);
+}
+
+#[tokio::test]
+async fn every_answer_has_a_request_id_and_a_proxy_may_choose_it() {
+    let app = TestApp::untouched(0).await;
+    let id = async |given| {
+        let answer = fetch(&app, "/api/v1/projects", &[("x-request-id", given)]).await;
+        answer.headers()["x-request-id"].to_str().unwrap().to_owned()
+    };
+    assert_eq!(id("from-the-proxy-1").await, "from-the-proxy-1");
+    assert!(id("\"quoted\"").await.parse::<uuid::Uuid>().is_ok());
+}
+
+#[tokio::test]
 async fn a_database_from_a_newer_release_is_refused() {
     let app = TestApp::untouched(1).await;
     app.sql("INSERT INTO seaql_migrations VALUES ('9999_later', 0)").await;

@@ -130,3 +130,60 @@ async fn storing_a_result_may_take_longer_than_the_lease() {
     .await;
     assert_eq!(app.scan(&dev).await.pending, 2);
 }
+
+#[tokio::test]
+async fn a_plan_does_not_wait_for_the_long_task_that_fills_the_worker() {
+    let app = TestApp::with_workers(1).await;
+    let dev = app.connect(app.repository.path(), app.lake.path()).await;
+    let held = app.gate.hold(1);
+    app.start_apply(&app.plan(&dev).await).await;
+    let _still_held = held.await.unwrap();
+
+    let project = queue_sync(&app, "Other").await;
+    app.succeeded(project.id).await;
+    let lake = tempfile::tempdir().unwrap();
+    let connection = json!({ "kind": "lake", "path": lake.path() });
+    let settings = json!({ "name": "dev", "target": "dev", "connection": connection });
+    let other: Environment =
+        app.post(&format!("/projects/{}/environments", project.project_id), &settings).await;
+    let scan: Scan = app.post(&of(&other, "/scans"), &()).await;
+    assert_eq!(app.plan(&other).await.summary.status, PlanStatus::AwaitingApproval);
+    let scan: Scan = app.get(&format!("/scans/{}", scan.id)).await;
+    assert_eq!(scan.task.state, TaskState::Queued, "only brief tasks get the spare slot");
+}
+
+#[tokio::test]
+async fn a_project_with_nothing_running_goes_before_an_older_task_of_a_busy_one() {
+    let app = TestApp::with_workers(0).await;
+    let (busy, older) = (queue_sync(&app, "Busy").await, queue_sync(&app, "Spare").await);
+    let newer = queue_sync(&app, "Idle").await;
+    app.sql(&format!(
+        "UPDATE tasks SET state = 'running', lease_expires_at = now() + '1 hour' WHERE id = '{}';
+         UPDATE tasks SET project_id = '{}' WHERE id = '{}'",
+        busy.id, busy.project_id, older.id
+    ))
+    .await;
+    let _worker = app.add_worker(app.settings.clone()).await;
+    assert!(app.finished(newer.id).await.started_at < app.finished(older.id).await.started_at);
+}
+
+#[tokio::test]
+async fn old_logs_and_scans_are_pruned_but_not_the_last_scan_or_the_audit_log() {
+    let (app, dev) = TestApp::applied().await;
+    app.scan(&dev).await;
+    app.scan(&dev).await;
+    app.sql("UPDATE tasks SET finished_at = finished_at - interval '31 days'").await;
+    let recent = queue_sync(&app, "Other").await.id;
+    app.succeeded(recent).await;
+    let (scans, events) = (of(&dev, "/scans"), "SELECT count(*)::text FROM audit_events");
+    let (last, events_before) =
+        (app.list::<Scan>(&scans).await.remove(0), app.select(events).await);
+
+    let pruning = Settings { prune_after_days: Some(30), ..app.settings.clone() };
+    let _worker = app.add_worker(pruning).await;
+    let pruned = async || Some(app.list::<Scan>(&scans).await).filter(|left| left.len() == 1);
+    assert_eq!(eventually(pruned).await, [last]);
+    let logged = "SELECT string_agg(DISTINCT task_id::text, ' ') FROM task_log_lines";
+    assert_eq!(app.select(logged).await, recent.to_string());
+    assert_eq!(app.select(events).await, events_before);
+}

@@ -15,10 +15,11 @@ use polder_server::{Demo, Example, Notebook};
 use rust_embed::Embed;
 
 use self::story::Story;
-use super::{serve, worker::stop_signal};
+use super::serve;
 use crate::{
     exit::{Exit, Outcome},
     output,
+    signals::stop_signal,
 };
 
 const TABLE: &str = "dev.iot.readings";

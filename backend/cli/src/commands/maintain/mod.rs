@@ -12,7 +12,7 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use self::ledger::Shown;
-use super::apply::{cancel_on_signal, user};
+use super::apply::user;
 use crate::{
     checkout::Checkout,
     credentials,
@@ -20,6 +20,7 @@ use crate::{
     keeper::{Keeper, Site},
     live::ConnectionArgs,
     output::{self, ReportFormat},
+    signals::stop_signal,
     storage,
 };
 
@@ -60,7 +61,7 @@ pub struct Report<'a> {
 }
 
 pub async fn run(args: Args) -> Outcome {
-    let cancel = cancel_on_signal()?;
+    let cancel = stop_signal()?;
     let (checkout, environment, jobs) = args.read()?;
     let (mut jobs, mut other_jobs) = args.chosen(jobs)?;
     let lake = args.connection.open_if_any(&checkout, Some(&environment))?;

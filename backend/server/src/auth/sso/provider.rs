@@ -16,7 +16,7 @@ use super::{
     attempt::Ticket,
     identity::{Claims, Identity, text},
 };
-use crate::network::is_confidential;
+use polder_engine::is_confidential;
 
 const PATIENCE: Duration = Duration::from_secs(20);
 const MAX_ANSWER_BYTES: usize = 1 << 20;

@@ -103,6 +103,7 @@ impl TestApp {
             keys: GivenKeys::default(),
             workers,
             lease: Duration::from_secs(600),
+            prune_after_days: None,
             allowed_networks: vec!["127.0.0.1".parse().unwrap()],
             public_url: "https://polder.example.com".parse().ok(),
             engines: Arc::new(gate.clone()),
