@@ -10,6 +10,7 @@ mod live_state;
 mod news;
 mod novelty;
 pub(crate) mod object;
+mod picking;
 mod reading;
 mod routes;
 mod scan;
@@ -20,6 +21,7 @@ mod triage;
 use std::{sync::Arc, time::Duration};
 
 use anyhow::Context as _;
+pub(crate) use picking::{pick, reversion};
 use polder_api::{EnvironmentId, ObjectCounts};
 use polder_engine::Engine;
 use polder_planner::{Difference, LiveState};
@@ -27,7 +29,7 @@ pub(crate) use reading::Reading;
 pub(crate) use routes::routes;
 pub(crate) use scanning::{queue_scan, request_scan, scan, scan_views};
 use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter};
-pub(crate) use triage::{is_awake, pick, reversion};
+pub(crate) use triage::is_awake;
 
 use crate::{
     Context,

@@ -1,32 +1,30 @@
 //! The drift inbox: listing what was changed outside, and assigning or snoozing it.
 
-use std::collections::BTreeSet;
-
 use actix_web::{
     HttpResponse, get, post,
     web::{Data, Json, Path, Query},
 };
 use chrono::{SubsecRound, TimeDelta, Utc};
 use polder_api::{
-    Actor, Assign, AuditAction, EnvironmentId, FindingId, Origin, OutsideFinding, Page, Paging,
-    Purpose, Snooze, SnoozeFindings, Tray, TriageFilter,
+    Actor, Assign, AuditAction, EnvironmentId, FindingId, OutsideFinding, Page, Paging,
+    Snooze, SnoozeFindings, Tray, TriageFilter,
 };
-use polder_planner::Subject;
-use sea_orm::{
-    ColumnTrait, Condition, ConnectionTrait, EntityTrait, QueryFilter, QueryOrder, sea_query::Expr,
-};
+use sea_orm::{ColumnTrait, Condition, ConnectionTrait, EntityTrait, QueryFilter, sea_query::Expr};
 use serde::Serialize;
 use serde_json::json;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::finding::{Column, Entity, Model};
+use super::{
+    finding::{Column, Entity, Model},
+    pick,
+};
 use crate::{
     Context,
     audit::Event,
     auth::{Caller, Permission},
     db::{self, Change, Stored},
     environments::Environment,
-    error::{Error, Result, require_available},
+    error::{Error, Result},
     input,
     people::{User, user},
     wording::{count, time},
@@ -41,56 +39,6 @@ pub(super) fn routes(config: &mut ServiceConfig) {
 
 pub(crate) fn is_awake() -> Condition {
     Condition::any().add(Column::SnoozedUntil.is_null()).add(Column::SnoozedUntil.lte(Utc::now()))
-}
-
-/// Fails unless all of them are still the environment's.
-pub(crate) async fn pick(
-    db: &impl ConnectionTrait,
-    environment: &Environment,
-    ids: &[FindingId],
-) -> Result<Vec<Model>> {
-    let ids: BTreeSet<FindingId> = ids.iter().copied().collect();
-    if ids.is_empty() {
-        return Err(Error::invalid("findings", "Pick at least one finding."));
-    }
-    let own = Entity::find().filter(Column::EnvironmentId.eq(environment.id));
-    let own = own.order_by_asc(Column::Object).order_by_asc(Column::Subject);
-    let findings = own.filter(Column::Id.eq_any(ids.iter().copied())).all(db).await?;
-    if findings.len() < ids.len() {
-        let detail = "A picked finding is no longer there. Look at the list again.";
-        return Err(Error::conflict("outdated", detail));
-    }
-    Ok(findings)
-}
-
-/// A plan brings a whole object in line, so it may have nothing pending that would come along.
-pub(crate) async fn reversion(
-    db: &impl ConnectionTrait,
-    environment: &Environment,
-    ids: &[FindingId],
-) -> Result<Purpose> {
-    let picked = pick(db, environment, ids).await?;
-    for finding in &picked {
-        require_available(finding.can_revert(environment), "That finding cannot be reverted.")?;
-    }
-    let grants = picked.iter().filter_map(Model::unnamed_grant).collect();
-    let drift = picked.into_iter().filter(|finding| finding.is_drift);
-    let objects = BTreeSet::from_iter(drift.map(|finding| finding.object));
-    let pending = Entity::find()
-        .filter(Column::EnvironmentId.eq(environment.id))
-        .filter(Column::Object.is_in(objects.clone()))
-        .filter(Column::Origin.ne(Origin::Drift))
-        // Claiming a table is no change of its spec.
-        .filter(Column::Subject.ne(Subject::Marker.key()));
-    match pending.one(db).await? {
-        None => Ok(Purpose::Revert { objects: objects.into_iter().collect(), grants }),
-        Some(Model { object, .. }) => Err(Error::conflict(
-            "pending",
-            format!(
-                "The spec of {object} has changes that are not yet applied. Plan the whole environment."
-            ),
-        )),
-    }
 }
 
 /// List what was changed outside Polder: widened access first, then the newest
