@@ -18,6 +18,8 @@ CHANGED_TABLES = 100
 SECONDS = 20
 # The chain of these does not hold, which no list notices.
 AUDIT_EVENTS = """
+    ALTER TABLE audit_events DISABLE TRIGGER append_only;
+    UPDATE audit_events SET at = at - interval '1 year';
     INSERT INTO audit_events (sequence, at, actor_id, actor_name, action, summary, project_id,
         environment_id, details, tables, hash)
     SELECT newest.sequence + number, now() - (1e6 - number) * interval '30 seconds', actor_id,
@@ -96,11 +98,13 @@ def routes(api: Api, project: str, environment: str) -> dict[str, str]:
         "Runs": f"{environment}/runs",
         "Run": newest("runs"),
         "Run's grid": f"{newest('runs')}/grid",
+        "Trend": f"{environment}/trend",
         "Tasks": "/tasks",
         "Task's log": f"{task}/log",
         "Audit log": "/audit",
         "Audit log, by table": f"/audit?{table}",
-        "Audit log, by time": f"/audit?until={last_month}",
+        "Audit log, until a time": f"/audit?until={last_month}",
+        "Audit log, since a time": f"/audit?since={last_month}",
         "Audit log's people": "/audit/actors",
     }
 
