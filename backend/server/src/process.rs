@@ -103,9 +103,15 @@ impl Server {
         }
     }
 
+    /// Where people open it, which may be a proxy.
+    pub fn public_url(&self) -> String {
+        let given = self.worker.context.public_url.as_ref();
+        given.map_or_else(|| self.url(), |url| url.origin().ascii_serialization())
+    }
+
     /// The one-time link that creates the first administrator, unless there is one.
     pub fn setup_link(&self) -> Option<String> {
-        self.setup_token.as_ref().map(|token| format!("{}/setup#{token}", self.url()))
+        self.setup_token.as_ref().map(|token| format!("{}/setup#{token}", self.public_url()))
     }
 
     /// For `polder demo`.
@@ -165,6 +171,7 @@ impl Worker {
         // and the notices.
         let db = db::connect(url, (settings.workers + 1) * 2 + 5).await?;
         db::migrate(&db).await?;
+        keys::report_missing(&db, &keys).await?;
         let mirrors = data_dir.join("git");
         let allowed_networks = settings.allowed_networks.into();
         let context = Context {

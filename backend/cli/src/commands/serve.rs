@@ -57,7 +57,7 @@ pub(super) fn greeting(server: &Server) -> String {
         Some(link) => {
             format!("Polder is running. Create the first administrator at\n\n    {link}\n\n")
         }
-        None => format!("Polder is running at {}\n", server.url()),
+        None => format!("Polder is running at {}\n", server.public_url()),
     }
 }
 

@@ -16,7 +16,7 @@ use chacha20poly1305::{
 };
 use polder_api::Secret;
 pub use rotation::Rotation;
-pub(crate) use rotation::{announce, rotate};
+pub(crate) use rotation::{announce, report_missing, rotate};
 use secrecy::{ExposeSecret, SecretSlice};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;

@@ -14,7 +14,7 @@ use sea_orm::{
 use serde_json::json;
 use uuid::Uuid;
 
-use super::{GivenKeys, KEY_ID_LENGTH, Keys, files};
+use super::{GivenKeys, KEY_ID_LENGTH, Key, Keys, files};
 use crate::{
     audit::{self, Event, Subject},
     db::{Change, sql},
@@ -86,6 +86,28 @@ pub(crate) async fn rotate(
     change.audit(rotation.event());
     change.commit().await?;
     Ok(rotation)
+}
+
+/// A database that was restored without its key works until a secret is needed, so say it now.
+pub(crate) async fn report_missing(db: &DatabaseConnection, keys: &Keys) -> anyhow::Result<()> {
+    let at_hand = Vec::from_iter([&keys.current].into_iter().chain(&*keys.others).map(Key::id));
+    let mut unreadable = 0;
+    for column in SealedColumn::find_by_statement(sql(SEALED_COLUMNS, [])).all(db).await? {
+        let SealedColumn { table, name, .. } = column;
+        let select = format!("SELECT {name} FROM {table} WHERE {name} IS NOT NULL");
+        for row in db.query_all_raw(sql(&select, [])).await? {
+            let sealed: Vec<u8> = row.try_get_by_index(0)?;
+            unreadable += usize::from(!at_hand.iter().any(|id| sealed.starts_with(id)));
+        }
+    }
+    if unreadable > 0 {
+        tracing::warn!(
+            "this process lacks the key to {}: give it the POLDER_SECRET_KEY or the secret.key \
+             that belongs to this database, or enter each secret again",
+            count(unreadable, "stored secret")
+        );
+    }
+    Ok(())
 }
 
 /// Lets a rotation see this process for as long as it runs. Never returns.

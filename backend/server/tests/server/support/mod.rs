@@ -123,7 +123,8 @@ impl TestApp {
         };
         tune(&mut settings, &mut site);
         let server = Server::start(settings.clone(), site).await.unwrap();
-        let (client, setup_link) = (Client::new(&server.url()), server.setup_link().unwrap());
+        let client = Client::new(&server.url());
+        let setup_link = server.setup_link().unwrap().replace(&server.public_url(), &server.url());
         let stop = CancellationToken::new();
         tokio::spawn(server.run(stop.clone()));
         Self {
