@@ -32,15 +32,15 @@ class Api:
         )
 
     @classmethod
-    def set_up(cls, link: str) -> "Api":
+    def set_up(cls, link: str, *handlers: urllib.request.BaseHandler) -> "Api":
         """Makes the first administrator through the link that a new server prints."""
         origin, token = link.split("/setup#")
-        api = cls(origin)
+        api = cls(origin, *handlers)
         api._enter(api("/setup", {**ADMIN, "name": "Admin", "token": token}))
         return api
 
-    def sign_in(self) -> "Api":
-        self._enter(self("/auth/sign-in", ADMIN))
+    def sign_in(self, person: object = ADMIN) -> "Api":
+        self._enter(self("/auth/sign-in", person))
         return self
 
     def __call__(self, route: str, body: object = None, method: str | None = None) -> Any:
@@ -55,8 +55,11 @@ class Api:
             raise Refused(refusal.code, refusal.read().decode()) from None
 
     def text(self, path: str) -> str:
-        with self.browser.open(self.origin + path) as answer:
-            return str(answer.read().decode())
+        try:
+            with self.browser.open(self.origin + path) as answer:
+                return str(answer.read().decode())
+        except urllib.error.HTTPError as refusal:
+            raise Refused(refusal.code, refusal.read().decode()) from None
 
     def every(self, route: str) -> Iterator[Any]:
         """The items of all pages."""

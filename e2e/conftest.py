@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 import textwrap
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import pytest
 from deltalake import DeltaTable, QueryBuilder, write_deltalake
 
 from keeper import Keeper
+from processes import peak_megabytes
 from shelf import Shelf
 
 
@@ -50,14 +50,7 @@ class Project:
         return subprocess.CompletedProcess(arguments, exits, out, err)
 
     def peak_megabytes(self, *arguments):
-        """Linux counts the memory of whoever starts a program as its own, so a small process does."""
-        measure = (
-            "import resource, subprocess, sys;"
-            "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
-            "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-        )
-        command = [sys.executable, "-c", measure, os.environ["POLDER_BIN"], *map(str, arguments)]
-        peak = int(subprocess.check_output(command, cwd=self.root)) * 1024 / 1e6
+        peak = peak_megabytes([os.environ["POLDER_BIN"], *arguments], self.root)
         print(f"peak memory: {peak:.0f} MB")
         return peak
 

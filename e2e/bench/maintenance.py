@@ -7,7 +7,6 @@ import platform
 import random
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping
@@ -18,18 +17,14 @@ import deltalake
 import pyarrow as pa
 from deltalake import DeltaTable, QueryBuilder, write_deltalake
 
+from processes import peak_megabytes
+
 Rule = Mapping[str, object]
 
 NOW = datetime.now(UTC)
 KEEP_NOTHING = {"delta.deletedFileRetentionDuration": "interval 0 hours"}
 OPTIMIZE = {"type": "optimize"}
 VACUUM = {"type": "vacuum", "hours": 0}
-# Linux counts the memory of whoever starts a program as that program's, so a small process does.
-MEASURE = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
 
 
 def main() -> None:
@@ -130,9 +125,9 @@ def memory(options: argparse.Namespace, path: Path) -> None:
     for work, rule in ("Retention", retention(30)), ("Optimize", OPTIMIZE), ("Z-order", zorder):
         started = time.perf_counter()
         job = command(options, path, rule, VACUUM)
-        kibibytes = int(subprocess.check_output([sys.executable, "-c", MEASURE, *job]))
+        megabytes = peak_megabytes(job)
         seconds = time.perf_counter() - started
-        print(f"| {work} | {seconds:.1f} s | {kibibytes * 1024 / 1e6:.0f} MB |", flush=True)
+        print(f"| {work} | {seconds:.1f} s | {megabytes:.0f} MB |", flush=True)
     assert query(path, summary) == expected, "the large table has other rows"
     print("\nIt kept the rows that had not expired.")
 

@@ -2,38 +2,32 @@
 
 import json
 import os
-import re
-import subprocess
-import time
-import urllib.error
-import urllib.request
+from functools import partial
 
 import pytest
 
 import gitea as gitea_starter
+from api import Api, backup_folder
+from processes import Process, commit, free_port, git
 
-AUTHOR = ["-c", "user.name=Author", "-c", "user.email=author@example.com"]
 
+class Server(Api):
+    """Its two processes can be stopped, and started again at the same address."""
 
-class Server:
     def __init__(self, folder):
-        self.folder, self.origin, self.processes = folder, "http://127.0.0.1:0", {}
-        handlers = urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
-        self.browser = urllib.request.build_opener(*handlers)
-        self.headers = {"content-type": "application/json"}
+        super().__init__(f"http://127.0.0.1:{free_port()}")
+        self.folder, self.processes = folder, {}
 
     def launch(self, command, *arguments):
-        variables = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
-        variables["POLDER_ALLOW_NETWORKS"] = "127.0.0.1"
-        line = [variables["POLDER_BIN"], command, "--data-dir", self.folder, *arguments]
-        process = subprocess.Popen(line, stdout=subprocess.PIPE, text=True, env=variables)
-        self.processes[command] = process
-        return process
+        line = [os.environ["POLDER_BIN"], command, "--data-dir", self.folder / "data", *arguments]
+        log = self.folder / f"{command}.log"
+        self.processes[command] = Process(line, log, {"POLDER_ALLOW_NETWORKS": "127.0.0.1"})
+        return self.processes[command]
 
-    def serve(self, awaited=r"http://127\S+"):
+    def serve(self):
+        """Returns the link that it prints."""
         listen = self.origin.removeprefix("http://")
-        lines = self.launch("serve", "--listen", listen, "--workers", "0").stdout
-        return next(filter(None, (re.search(awaited, line) for line in lines)))[0]
+        return self.launch("serve", "--listen", listen, "--workers", 0).awaits(r"http\S+(?=\n)")
 
     def work(self):
         if "worker" not in self.processes:
@@ -41,36 +35,15 @@ class Server:
 
     def stop(self, *commands):
         for command in commands:
-            process = self.processes.pop(command)
-            process.terminate()
-            process.communicate()
-
-    def __call__(self, route, body=None, method=None):
-        """As its administrator, in a browser."""
-        data = None if body is None else json.dumps(body).encode()
-        url = f"{self.origin}/api/v1{route}"
-        try:
-            request = urllib.request.Request(url, data, self.headers, method=method)
-            with self.browser.open(request) as answer:
-                return json.load(answer)
-        except urllib.error.HTTPError as refusal:
-            pytest.fail(refusal.read().decode())
-
-    def until(self, route, holds):
-        while not holds(found := self(route)):
-            time.sleep(0.05)
-        return found
+            self.processes.pop(command).stop()
 
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     server = Server(tmp_path_factory.mktemp("server"))
     try:
-        server.origin, token = server.serve(r"http\S+/setup#\S+").split("/setup#")
-        admin = {"name": "Admin", "email": "admin@example.com", "password": "long enough to pass"}
-        session = server("/setup", {**admin, "token": token})
-        server.headers["x-csrf-token"], server.admin = session["csrf_token"], session["user"]["id"]
-        yield server
+        Api.set_up(server.serve())
+        yield server.sign_in()
     finally:
         server.stop(*reversed(list(server.processes)))
 
@@ -82,29 +55,17 @@ class Team:
         self.server, self.project, self.name = server, project, name
         self.backups = project.root.parent / "backups"
         self.backups.mkdir()
-        settings = {"name": name, "git_url": str(project.root), "branch": "main"}
-        created = server("/projects", settings)
-        self.id = created["id"]
-        server.until(f"/tasks/{created['last_sync']['id']}", lambda task: task["finished_at"])
+        self.id = server.add_project(name, project.root).removeprefix("/projects/")
         self.dev = self.environment("dev", project.lake)
         self.token = self.token_of("author", "operator")
 
     def environment(self, name, lake):
-        backups = {"kind": "folder", "root": {"location": str(self.backups / name)}}
         (self.backups / name).mkdir()
-        settings = {
-            "name": name,
-            "target": "dev",
-            "connection": {"kind": "lake", "path": str(lake)},
-            "storage": {"roots": [], "backups": backups},
-        }
-        created = self.server(f"/projects/{self.id}/environments", settings)
-        return f"/environments/{created['id']}"
+        backups = backup_folder(self.backups / name)
+        return self.server.add_environment(f"/projects/{self.id}", lake, name, backups=backups)
 
     def token_of(self, *roles):
-        scope = {"roles": roles, "project_id": self.id}
-        token = {"name": f"{self.name} {roles}"[-60:], "scope": scope, "expires_in_days": 1}
-        return self.server(f"/people/{self.server.admin}/tokens", token)["secret"]
+        return self.server.add_token(f"{self.name} {roles}"[-60:], *roles, project_id=self.id)
 
     def variables(self, token=None):
         return {"POLDER_SERVER": self.server.origin, "POLDER_TOKEN": token or self.token}
@@ -119,9 +80,9 @@ class Team:
         return json.loads(self.run(*arguments, "-f", "json", **options).stdout)
 
     def merge(self):
-        commit = self.project.commit()
+        merged = self.project.commit()
         self.run("sync")
-        return commit
+        return merged
 
     def set_policy(self, quorums=None, **changes):
         now = self.server(f"{self.dev}/policy")
@@ -147,21 +108,10 @@ class Team:
 @pytest.fixture
 def project(project):
     """In git, with one spec."""
-
-    def git(*arguments):
-        line = ["git", *AUTHOR, *map(str, arguments)]
-        return subprocess.check_output(line, cwd=project.root, text=True).strip()
-
-    def commit():
-        git("add", ".")
-        git("commit", "-qm", "Change")
-        return git("rev-parse", "HEAD")
-
-    project.git, project.commit = git, commit
+    project.git, project.commit = partial(git, project.root), partial(commit, project.root)
     project.write(".gitignore", "/lake\n/plan.*\n")
     project.spec(["id: int"])
-    git("init", "-qb", "main")
-    commit()
+    project.commit()
     return project
 
 

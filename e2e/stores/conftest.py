@@ -6,8 +6,7 @@ Every client is given a loopback address and full keys, so that none looks for c
 import base64
 import os
 import secrets
-import socket
-import subprocess
+import signal
 import time
 import urllib.error
 import urllib.request
@@ -19,6 +18,8 @@ import pyarrow as pa
 import pytest
 from deltalake import DeltaTable, QueryBuilder, write_deltalake
 from pyarrow import fs
+
+from processes import Process, free_port
 
 ACCOUNT = "polderlake"
 
@@ -161,17 +162,14 @@ def azurite(tmp_path_factory):
 
 @contextmanager
 def serving(command, variables, folder: Path, health):
-    variables = {"PATH": os.environ["PATH"], "HOME": str(folder), **variables}
-    with (folder / "log").open("w") as log:
-        process = subprocess.Popen(command, env=variables, cwd=folder, stdout=log, stderr=log)
+    process = Process(command, folder / "log", variables)
     try:
         while not answers(health):
-            assert process.poll() is None, (folder / "log").read_text()
+            assert process.child.poll() is None, process.output()
             time.sleep(0.2)
         yield
     finally:
-        process.kill()
-        process.wait()
+        process.stop(signal.SIGKILL)
 
 
 def answers(url):
@@ -182,8 +180,3 @@ def answers(url):
     except OSError:
         return False
     return True
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]

@@ -1,16 +1,14 @@
 """The server on a lake in each store, with a worker that is killed."""
 
-import json
-import re
-import subprocess
-import time
-import urllib.error
-import urllib.request
-from contextlib import contextmanager
+import os
+import signal
 from datetime import UTC, datetime, timedelta
 
 import pyarrow as pa
 import pytest
+
+from api import Api
+from processes import Process, commit
 
 JOBS = """
     jobs:
@@ -23,58 +21,17 @@ JOBS = """
 TABLES = [f"lake/raw/t{number}" for number in range(10)]
 
 
-class Api:
-    def __init__(self, link):
-        self.origin, token = link.split("/setup#")
-        self.headers = {"content-type": "application/json"}
-        handlers = urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
-        self.browser = urllib.request.build_opener(*handlers)
-        admin = {"name": "Admin", "email": "admin@example.com", "password": "long enough to pass"}
-        self.headers["x-csrf-token"] = self("/setup", {**admin, "token": token})["csrf_token"]
-
-    def __call__(self, route, body=None):
-        """A GET, or with a body a POST."""
-        data = None if body is None else json.dumps(body).encode()
-        request = urllib.request.Request(f"{self.origin}/api/v1{route}", data, self.headers)
-        try:
-            with self.browser.open(request) as answer:
-                return json.load(answer)
-        except urllib.error.HTTPError as refusal:
-            pytest.fail(refusal.read().decode())
-
-    def until(self, task, is_far_enough=lambda _: False):
-        while not (task["finished_at"] or is_far_enough(task)):
-            time.sleep(0.05)
-            task = self(f"/tasks/{task['id']}")
-        assert task["state"] in ("running", "succeeded"), task
-
-    def carry_out(self, route, task):
-        """Approves and applies a plan or an intervention."""
-        reviewed = {"hash": self(route)["hash"]}
-        if self(f"{route}/approval", reviewed)["actions"]["confirm_loss"]["state"] == "available":
-            self(f"{route}/loss-confirmation", reviewed)
-        self.until(self(f"{route}/apply", {})[task])
-
-
-@contextmanager
-def running(project, *arguments):
-    folder = ["--data-dir", project.root.parent / "data", "--lease-seconds", 5]
-    process = project.start(*arguments, *folder, "--allow-network", "127.0.0.1", stderr=None)
-    try:
-        yield process
-    finally:
-        process.terminate()
-        process.wait()
+def running(folder, name, *arguments):
+    """It gets none of the store's variables, and must get by on the credential that it is given."""
+    shared = {"POLDER_LEASE_SECONDS": "5", "POLDER_ALLOW_NETWORKS": "127.0.0.1"}
+    command = [os.environ["POLDER_BIN"], name, "--data-dir", folder / "data", *arguments]
+    return Process(command, folder / f"{name}.log", shared)
 
 
 @pytest.fixture
-def api(project, store, monkeypatch):
-    # The server must get by on the credential that it was given.
-    for name in [*store.variables, "DATABASE_URL"]:
-        monkeypatch.delenv(name, raising=False)
-    with running(project, "serve", "--listen", "127.0.0.1:0", "--workers", 0) as server:
-        links = (re.search(r"http\S+/setup#\S+", line) for line in server.stdout)
-        yield Api(next(filter(None, links))[0])
+def api(tmp_path):
+    with running(tmp_path, "serve", "--listen", "127.0.0.1:0", "--workers", 0) as server:
+        yield Api.set_up(server.setup_link())
 
 
 def root(store, path):
@@ -91,20 +48,10 @@ def connect(api, project, store):
     project.write("polder.yml", "targets:\n  dev: {vars: {catalog: dev}}\nmaintenance: [j.yml]\n")
     project.write("j.yml", JOBS)
     project.spec(["id: int"])
-    author = ["-c", "user.name=Author", "-c", "user.email=author@example.com"]
-    for command in ["init", "-qb", "main"], ["add", "."], ["commit", "-qm", "Start"]:
-        subprocess.run(["git", *author, *command], cwd=project.root, check=True)
-    created = api("/projects", {"name": "Pumps", "git_url": str(project.root), "branch": "main"})
-    api.until(created["last_sync"])
-
-    lake, backups = root(store, "lake"), root(store, "backups")
-    settings = {
-        "name": "dev",
-        "target": "dev",
-        "connection": {"kind": "lake", "path": store.url("lake")},
-        "storage": {"roots": [lake], "backups": {"kind": "folder", "root": backups}},
-    }
-    return "/environments/" + api(f"/projects/{created['id']}/environments", settings)["id"]
+    commit(project.root)
+    roots, backups = [root(store, "lake")], {"kind": "folder", "root": root(store, "backups")}
+    route = api.add_project("Pumps", project.root)
+    return api.add_environment(route, store.url("lake"), roots=roots, backups=backups)
 
 
 def test_the_schemas_of_a_lake_are_found(api, store):
@@ -114,26 +61,25 @@ def test_the_schemas_of_a_lake_are_found(api, store):
     assert found["schemas"] == [{"name": "main.sales", "tables": 1}]
 
 
-def test_a_lake_is_applied_to_maintained_and_restored(api, project, store):
+def test_a_lake_is_applied_to_maintained_and_restored(api, project, store, tmp_path):
     now = datetime.now(UTC)
     rows = [{"id": 1, "at": now - timedelta(days=90)}, {"id": 2, "at": now}]
     for table in TABLES:
         store.append(table, pa.Table.from_pylist(rows))
 
-    with running(project, "worker") as worker:
+    with running(tmp_path, "worker") as worker:
         dev = connect(api, project, store)
-        plan = api(f"{dev}/plans", {})
-        api.until(plan["plan_task"])
-        api.carry_out(f"/plans/{plan['id']}", "apply_task")
+        api.apply(dev)
         assert store.rows("lake/dev/s/t") == []
         api(f"{dev}/holds", {"on": {"path": "raw/t0"}, "reason": "An inquiry"})
         held, *others = TABLES
         run = api(f"{dev}/runs", {"mode": "run"})
-        api.until(run["task"], lambda task: task["progress"] and task["progress"]["done"] > 2)
-        worker.kill()
+        task = f"/tasks/{run['task']['id']}"
+        api.until(task, lambda it: it["finished_at"] or (it["progress"] or {}).get("done", 0) > 2)
+        worker.stop(signal.SIGKILL)
 
-    with running(project, "worker"):
-        api.until(run["task"])
+    with running(tmp_path, "worker"):
+        api.finish(run["task"])
         run = api(f"/runs/{run['id']}")
         assert (run["status"], run["totals"]["rows_deleted"]) == ("succeeded", len(others))
         assert len(api(f"{dev}/evidence")["items"]) == len(others)
@@ -143,7 +89,5 @@ def test_a_lake_is_applied_to_maintained_and_restored(api, project, store):
 
         (backup,) = api(f"{dev}/backups")["items"]
         order = {"kind": "restore_backup", "backup": backup["folder"], "table": "t1"}
-        restore = api(f"{dev}/interventions", order)
-        api.until(restore["task"])
-        api.carry_out(f"/interventions/{restore['id']}", "task")
+        api.intervene(dev, order)
         assert store.rows(TABLES[1]) == rows
