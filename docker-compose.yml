@@ -11,6 +11,13 @@ x-polder: &polder
     # Apart from the URL, where some characters would need escaping.
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
     POLDER_SECRET_KEY: ${POLDER_SECRET_KEY:?set it in .env, to at least 32 characters}
+    # These are passed on if .env has them.
+    POLDER_ALLOW_NETWORKS:
+    POLDER_LOG_FORMAT:
+    POLDER_OTHER_SECRET_KEYS:
+    POLDER_PRUNE_AFTER_DAYS:
+    POLDER_PUBLIC_URL:
+    POLDER_TRUSTED_PROXIES:
   volumes:
     - lake:/lake
   depends_on:
