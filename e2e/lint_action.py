@@ -1,4 +1,4 @@
-"""Runs actionlint on the example workflow, and on the steps of action.yml.
+"""Runs actionlint on our own workflows, the example, and the steps of action.yml.
 
 actionlint knows an action's inputs only if it is local, and reads steps only in a workflow.
 """
@@ -35,7 +35,7 @@ def as_workflow(action: dict[str, Any]) -> dict[str, Any]:
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         workflows = Path(folder, ".github/workflows")
-        workflows.mkdir(parents=True)
+        shutil.copytree(REPOSITORY / ".github/workflows", workflows)
         subprocess.run(["git", "init", "-q", folder], check=True)
         action = Path(shutil.copy(REPOSITORY / "action.yml", folder))
         steps = as_workflow(yaml.safe_load(action.read_text()))
