@@ -74,7 +74,7 @@ impl Apply<'_> {
                 && record.receipts.iter().all(|receipt| receipt.had_no_effect)
         };
         if records.iter().all(untouched) {
-            self.require_fresh().await?;
+            self.require_fresh(&records).await?;
         }
         let records: HashMap<usize, StepRecord> =
             records.into_iter().map(|record| (record.step, record)).collect();
@@ -91,9 +91,28 @@ impl Apply<'_> {
         Ok(())
     }
 
-    async fn require_fresh(&self) -> Result<(), ApplyError> {
+    async fn require_fresh(&self, failed: &[StepRecord]) -> Result<(), ApplyError> {
         let objects = stale_objects(self.engine, self.plan).await?;
-        if objects.is_empty() { Ok(()) } else { Err(ApplyError::Stale { objects }) }
+        if objects.is_empty() {
+            return Ok(());
+        }
+        for record in failed {
+            if self.has_committed(record).await? {
+                return Ok(());
+            }
+        }
+        Err(ApplyError::Stale { objects })
+    }
+
+    /// A step can fail after its commit, as when the store's answer is lost.
+    async fn has_committed(&self, record: &StepRecord) -> Result<bool, EngineError> {
+        let step = self.plan.steps.get(record.step);
+        let moves = |step: &&Step| matches!(step.action, Action::RenameTable { .. } | Action::Drop);
+        let table = step.filter(|step| !moves(step)).and_then(|step| step.object.as_object());
+        let Some((table, before)) = table.zip(record.version_before) else { return Ok(false) };
+        let since = self.engine.version(table).await?.saturating_sub(before);
+        let commits = self.engine.history(table, Some(before + since + 1), since as usize).await?;
+        Ok(commits.iter().any(|commit| commit.run.as_deref() == Some(self.run)))
     }
 
     async fn run_step(

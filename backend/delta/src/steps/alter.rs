@@ -7,7 +7,7 @@ use polder_spec::{Constraint, Kind, Name, Object, ObjectName, Table};
 use super::{data, outcome, restraints};
 use crate::{
     Lake,
-    error::{Error, Result},
+    error::{Error, Result, refuse},
     lake::catalog::Recorded,
     log::{Change, Snapshot},
     read, support,
@@ -47,10 +47,11 @@ async fn alter_once(
     // document's half is worked out from the version that it started from.
     let log = lake.log(table).await?;
     let latest = log.require(None).await?;
-    let committed = match attempt.started_from {
-        Some(_) => latest.committed_by(attempt).await?,
-        None => None,
-    };
+    // Without that version, the next try would not find this one's commit, nor could it be undone.
+    if attempt.started_from.is_none() {
+        refuse!("the table could not be read as the step began, so nothing was changed");
+    }
+    let committed = latest.committed_by(attempt).await?;
     let base = match committed {
         Some(version) => log.require(Some(version - 1)).await?,
         None => latest,
