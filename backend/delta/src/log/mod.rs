@@ -128,6 +128,8 @@ impl Log {
         match self.store.write_commit_entry(version, entry, Uuid::new_v4()).await {
             Ok(()) => Ok(()),
             Err(TransactionError::VersionAlreadyExists(_)) => Err(Error::Conflict),
+            // delta-rs would say that it failed to read.
+            Err(TransactionError::ObjectStore { source }) => Err(Error::Store(source)),
             Err(error) => Err(Error::Delta(error.into())),
         }
     }
