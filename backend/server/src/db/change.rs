@@ -3,14 +3,17 @@
 use std::ops::Deref;
 
 use sea_orm::{
-    ActiveModelTrait, DatabaseConnection, DatabaseTransaction, DbErr, EntityTrait, IntoActiveModel,
-    ModelTrait, TransactionTrait,
+    ActiveModelTrait, ConnectionTrait, DatabaseConnection, DatabaseTransaction, DbErr, EntityTrait,
+    IntoActiveModel, ModelTrait, TransactionTrait,
 };
 
 use crate::{
     audit::{self, Event, Transitions},
     notices,
 };
+
+/// A process that freezes in a change would keep its locks, and the audit chain's stops everyone.
+const LIMIT_IDLING: &str = "SET LOCAL idle_in_transaction_session_timeout = '1min'";
 
 /// A change of state, with its audit events and the tasks and notices it causes: all commit, or none.
 ///
@@ -34,7 +37,9 @@ impl<M: ModelTrait + IntoActiveModel<<M::Entity as EntityTrait>::ActiveModel>> R
 impl Change {
     pub async fn begin(db: &DatabaseConnection) -> Result<Self, DbErr> {
         let (events, transitions) = Default::default();
-        Ok(Self { transaction: db.begin().await?, events, transitions })
+        let transaction = db.begin().await?;
+        transaction.execute_unprepared(LIMIT_IDLING).await?;
+        Ok(Self { transaction, events, transitions })
     }
 
     pub async fn insert<M: Row>(&self, row: &M) -> Result<(), DbErr> {
