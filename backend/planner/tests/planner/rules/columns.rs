@@ -64,6 +64,37 @@ fn a_backfill_and_an_undeclared_check_follow_a_rename() {
 }
 
 #[test]
+fn a_rename_leaves_keywords_that_are_spelt_like_the_column() {
+    // `@` marks the column.
+    let cases = [
+        ("end", "CASE WHEN @ > 0 THEN @ ELSE -@ END > 0 AND CASE @ WHEN 1 THEN true END"),
+        ("when", "CASE WHEN `when` > 0 THEN true END"),
+        ("null", "`null` IS NOT NULL AND `null` <> NULL"),
+        ("like", "@ NOT LIKE 'a' AND 'b' LIKE @"),
+        ("day", "extract(DAY FROM now()) > @ AND substring(@ FROM 2) > 'a'"),
+        ("interval", "@ IS NULL OR now() + INTERVAL 1 DAY > @"),
+        ("leading", "trim(LEADING @ FROM 'a') = ''"),
+    ];
+    for (column, expression) in cases {
+        let with = |name| expression.replace(&format!("`{column}`"), "@").replace('@', name);
+        let old = expression.replace('@', column);
+        check(
+            &table(
+                &[&format!("'{column}' string")],
+                &format!("{MAPPED}constraints: [check: {{name: ok, expression: {old:?}}}]"),
+            ),
+            &table(&[&format!("n string | renamed_from: '{column}'")], ""),
+            &format!(
+                "meta … DROP CONSTRAINT ok
+                 meta … RENAME COLUMN {column} TO n
+                 meta … ADD CONSTRAINT ok CHECK ({})",
+                with("n")
+            ),
+        );
+    }
+}
+
+#[test]
 fn a_check_goes_with_its_field_and_returns_if_only_a_sibling_goes() {
     let checks = "constraints: [check: {name: on_x, expression: s.x > 0}, check: {name: on_y, expression: s.y > 0}]";
     let plan = check(
