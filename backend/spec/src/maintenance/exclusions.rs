@@ -22,16 +22,12 @@ impl Exclusions {
             patterns.iter().filter_map(|it| it.strip_suffix("/**").or(it.strip_suffix("/*")));
         for pattern in patterns.iter().map(String::as_str).chain(folders) {
             match pattern.parse::<Location>() {
-                Ok(path) => whole.extend([path.to_string(), globset::escape(&path.to_string())]),
+                Ok(path) => whole.extend([path.to_string(), literal(&path.to_string())]),
                 Err(_) => {
                     let tail = pattern.trim_start_matches(['.', '/']).trim_end_matches('/');
                     let as_written = pattern.trim_end_matches('/').to_owned();
-                    let readings = [
-                        as_written,
-                        tail.to_owned(),
-                        tail.replace('.', "/"),
-                        globset::escape(tail),
-                    ];
+                    let readings =
+                        [as_written, tail.to_owned(), tail.replace('.', "/"), literal(tail)];
                     tails.extend(readings.map(|reading| format!("**/{reading}")));
                 }
             }
@@ -48,6 +44,11 @@ impl Exclusions {
             self.whole.is_match(&path) || (is_in_job && self.tails.is_match(&path))
         })
     }
+}
+
+/// The pattern that matches only `text`. The library leaves backslashes as they are.
+fn literal(text: &str) -> String {
+    globset::escape(text).replace('\\', r"\\")
 }
 
 fn compile(patterns: &[String]) -> Result<GlobSet, String> {

@@ -1,8 +1,10 @@
 //! Full names of schemas and of the objects in them.
 
-use std::{fmt, str::FromStr};
+use std::{borrow::Cow, fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
+
+use crate::sql;
 
 /// `catalog.schema`, in lower case.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -112,18 +114,27 @@ fn fold(part: &str) -> Result<String, NameError> {
 
 /// Splits at the dots, and takes the backticks off each part that is quoted.
 fn split(name: &str) -> Result<Vec<String>, NameError> {
-    let mut quoted = name.split('`').skip(1).step_by(2).take(name.matches('`').count() / 2);
-    if let Some(part) = quoted.find(|part| part.contains('.'))
-        && (name.starts_with('`') || name.contains(".`"))
-    {
-        return Err(NameError::DotInPart(part.to_owned()));
+    let (mut parts, mut rest) = (Vec::new(), Some(name));
+    while let Some(text) = rest {
+        let is_whole = |end| matches!(text.as_bytes().get(end), None | Some(b'.'));
+        let first = text.starts_with('`').then(|| sql::tokens(text).next()).flatten();
+        let quoted = first.and_then(|it| Some((it.name()?, it.span.end)));
+        let (part, end) = quoted.filter(|(_, end)| is_whole(*end)).unwrap_or_else(|| {
+            let end = text.find('.').unwrap_or(text.len());
+            (text[..end].to_owned(), end)
+        });
+        if part.contains('.') {
+            return Err(NameError::DotInPart(part));
+        }
+        parts.push(part);
+        rest = text.get(end + 1..);
     }
-    let unquote = |part: &str| match part.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'))
-    {
-        Some(quoted) => quoted.replace("``", "`"),
-        None => part.to_owned(),
-    };
-    Ok(name.split('.').map(unquote).collect())
+    Ok(parts)
+}
+
+/// A part as [`split`] reads it back.
+fn spelt(part: &str) -> Cow<'_, str> {
+    if part.starts_with('`') { sql::quote(part).into() } else { part.into() }
 }
 
 impl FromStr for SchemaName {
@@ -158,13 +169,13 @@ impl FromStr for Name {
 
 impl fmt::Display for SchemaName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.catalog, self.schema)
+        write!(f, "{}.{}", spelt(&self.catalog), spelt(&self.schema))
     }
 }
 
 impl fmt::Display for ObjectName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.schema, self.name)
+        write!(f, "{}.{}", self.schema, spelt(&self.name))
     }
 }
 

@@ -11,6 +11,9 @@ use super::{
 /// How much deeper a nested block is.
 pub const STEP: usize = 2;
 
+/// YAML looks only 1,024 characters ahead for the colon, so a longer key is announced with `?`.
+const LONGEST_IMPLICIT_KEY: usize = 1000;
+
 /// `value` in block style, as far as it has one.
 pub fn block(value: &Value, indent: usize) -> String {
     let lines: Vec<String> = match value {
@@ -33,7 +36,10 @@ pub fn block_item(item: &Value, indent: usize) -> String {
 }
 
 pub fn block_entry(key: &str, value: &Value, indent: usize) -> String {
-    let key = scalar::one_line(key, Quotes::None, Context::Block);
+    let mut key = scalar::one_line(key, Quotes::None, Context::Block);
+    if key.len() > LONGEST_IMPLICIT_KEY {
+        key = format!("? {key}\n{:indent$}", "");
+    }
     let indent = indent + STEP;
     let text = block(value, indent);
     match value {
@@ -61,5 +67,6 @@ pub fn one_line(value: &Value, context: Context) -> String {
 
 pub fn flow_entry(key: &str, value: &Value) -> String {
     let key = scalar::one_line(key, Quotes::None, Context::Flow);
-    format!("{key}: {}", one_line(value, Context::Flow))
+    let mark = if key.len() > LONGEST_IMPLICIT_KEY { "? " } else { "" };
+    format!("{mark}{key}: {}", one_line(value, Context::Flow))
 }

@@ -2,7 +2,7 @@
 
 use polder_spec::{
     MemoryFiles,
-    maintenance::{self, Job, LoadedJobs, Setting},
+    maintenance::{self, Exclusions, Job, LoadedJobs, Setting},
 };
 use serde_json::json;
 
@@ -168,5 +168,13 @@ fn a_column_that_a_covered_spec_lacks_is_reported() {
         let text = format!("jobs: [{{name: j, {covers}, rules: [{{type: {rule}}}]}}]");
         let project = ("stevin.yml", "targets: {dev: {lake: 's3://b/lake'}}");
         check(&[project, ("tables/t.yml", READINGS), (FILE, &text)], says);
+    }
+}
+
+#[test]
+fn a_folder_with_a_backslash_is_excluded_as_it_is_written() {
+    for pattern in [r"/lake/a\b", r"a\b"] {
+        let exclusions = Exclusions::new(&[pattern.to_owned()]).unwrap();
+        assert!(exclusions.covers(&r"/lake/a\b".parse().unwrap(), &[]), "{pattern}");
     }
 }

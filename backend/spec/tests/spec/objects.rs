@@ -1,6 +1,6 @@
 //! The kinds other than tables, what all kinds share, and the rules across specs.
 
-use polder_spec::{Kind, Project, Surroundings};
+use polder_spec::{Kind, Project, SchemaName, Surroundings};
 
 use crate::support::*;
 
@@ -18,6 +18,14 @@ fn the_first_kind_key_decides() {
             ("# why\n▸comment: x\ntabel: c.s.t", "did you mean `table` for `tabel`?"),
         ],
     );
+}
+
+#[test]
+fn a_name_with_backticks_in_it_parses_as_it_prints() {
+    for part in ["`a`", "``", "`", "`a", "a`"] {
+        let name = SchemaName::new("a`b", part).unwrap().join(part).unwrap();
+        assert_eq!(name.to_string().parse(), Ok(name));
+    }
 }
 
 #[test]

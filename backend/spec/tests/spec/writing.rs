@@ -116,3 +116,12 @@ fn an_edit_that_a_second_parser_reads_otherwise_is_refused() {
     editor.set(&Route::ROOT.key("a"), Value::text("one"));
     assert!(matches!(editor.finish(), Err(EditError::Misread(_))));
 }
+
+#[test]
+fn a_key_of_any_length_reads_back() {
+    let key = "k".repeat(2000);
+    let entry = || Value::map([(&*key, Some(Value::text("a"))), ("next", Some(Value::text("b")))]);
+    let written = document(&Value::List(vec![entry(), entry().inline()])).unwrap();
+    let editor = Editor::new(&written).unwrap();
+    assert_eq!(editor.get(&Route::ROOT), Some(&Value::List(vec![entry(), entry()])));
+}
