@@ -8,11 +8,20 @@ use std::{
 use futures::{StreamExt, stream};
 use polder_engine::maintenance::Hold;
 use polder_planner::{Live, LiveObject, LiveState, Scope};
-use polder_spec::{Governance, Kind, Name, Object, ObjectName, Schema, SchemaName, Table};
+use polder_spec::{
+    Column, DataType, Governance, Kind, Name, Object, ObjectName, Schema, SchemaName, Table,
+};
 
 use crate::{
-    Lake, error::Result, holds, lake::catalog::Recorded, log::Snapshot, paths::LOG, seal::seal,
-    steps::restraints, stores::Folder,
+    Lake,
+    error::{Result, refuse},
+    holds,
+    lake::catalog::Recorded,
+    log::Snapshot,
+    paths::LOG,
+    seal::seal,
+    steps::restraints,
+    stores::Folder,
 };
 
 /// A table whose seal is unbroken since `earlier` is taken from there.
@@ -116,17 +125,32 @@ async fn table(
             let Some(snapshot) = folder.log()?.load(None).await? else {
                 return without_log(lake, &folder).await;
             };
+            let table = recorded.complete(snapshot.table(name)?);
+            require_storable(&table)?;
             LiveObject {
                 version: Some(snapshot.version),
                 limits: snapshot.definition.limits(),
                 memo,
-                ..Object::Table(recorded.complete(snapshot.table(name)?)).into()
+                ..Object::Table(table).into()
             }
         }
     };
     let holds = [&holds::placed_on(&folder).await?, held_above].concat();
     let limits = restraints::with(&folder, &holds, table.limits);
     Ok(Some(Live::Read(Box::new(LiveObject { limits, ..table }))))
+}
+
+/// Plans and scans store a type as text, and Delta allows some that have none: nested too deep, or
+/// with a field that has no name.
+fn require_storable(table: &Table) -> Result<()> {
+    for Column { field, .. } in &table.columns {
+        if let DataType::Struct(_) | DataType::Array(_) | DataType::Map { .. } = field.data_type
+            && let Err(cause) = field.data_type.to_string().parse::<DataType>()
+        {
+            refuse!("Polder cannot describe the type of its column {}: {cause}", field.name);
+        }
+    }
+    Ok(())
 }
 
 /// A create that was killed leaves an empty log folder, and is no obstacle to the next.

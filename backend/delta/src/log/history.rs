@@ -1,6 +1,6 @@
 //! Who committed what, and how Polder signs its own commits.
 
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, Datelike, Utc};
 use futures::{StreamExt, TryStreamExt, stream};
 use object_store::ObjectMeta;
 use polder_engine::{Attempt, Commit};
@@ -74,9 +74,12 @@ fn describe(version: u64, written_at: DateTime<Utc>, info: &Value) -> Commit {
     let text = |key: &str| info[key].as_str().map(str::to_owned);
     // A copied table has new file times, so the commit's own word comes first.
     let stated = ["inCommitTimestamp", "timestamp"].iter().find_map(|key| info[key].as_i64());
+    // One in another unit than milliseconds gives a year that RFC 3339 cannot write.
+    let stated = stated.and_then(DateTime::from_timestamp_millis);
+    let stated = stated.filter(|at| (1970..=9999).contains(&at.year()));
     Commit {
         version,
-        at: stated.and_then(DateTime::from_timestamp_millis).unwrap_or(written_at),
+        at: stated.unwrap_or(written_at),
         operation: text("operation"),
         user: text("userName"),
         writer: text("engineInfo").or_else(|| text("clientVersion")),

@@ -2,6 +2,7 @@
 //! from outside, with a second reader.
 
 mod backups;
+mod damage;
 mod interruptions;
 mod locks;
 mod properties;
