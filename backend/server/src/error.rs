@@ -94,8 +94,9 @@ pub(crate) fn is_outage(error: &DbErr) -> bool {
     match (error, driver_error(error)) {
         (DbErr::ConnectionAcquire(_) | DbErr::Conn(_), _) => true,
         (_, Some(sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed)) => true,
-        // Class 08 is a broken connection, and 57P a shutdown.
-        _ => sql_state(error).is_some_and(|code| code.starts_with("08") || code.starts_with("57P")),
+        // Class 08 is a broken connection, 57P a shutdown, and 25P03 a change that idled too long.
+        _ => sql_state(error)
+            .is_some_and(|code| ["08", "57P", "25P03"].iter().any(|it| code.starts_with(it))),
     }
 }
 
@@ -108,6 +109,9 @@ impl From<DbErr> for Error {
             Self::bad_request("Text may not contain the character U+0000.")
         } else if sql_state(&error).as_deref() == Some("22008") {
             Self::bad_request("A time is too far in the past or the future.")
+        } else if sql_state(&error).as_deref() == Some("54000") {
+            // An index takes entries of about 2,700 bytes.
+            Self::bad_request("A name or a path is too long to be stored.")
         } else {
             Self::internal(error)
         }

@@ -2,6 +2,8 @@
 
 use std::{fmt::Display, str::FromStr};
 
+use chrono::{DateTime, Datelike, Utc};
+
 use crate::{
     error::{Error, Result},
     wording::sentence,
@@ -39,6 +41,14 @@ pub(crate) fn require_short(field: &'static str, text: &str) -> Result<()> {
 /// Such as a table's full name.
 pub(crate) fn parsed<T: FromStr<Err: Display>>(field: &'static str, text: &str) -> Result<T> {
     line(field, text)?.parse().map_err(|cause| Error::invalid(field, sentence(cause)))
+}
+
+/// For a time that is stored and shown again. RFC 3339 has four digits for the year.
+pub(crate) fn require_ordinary(field: &'static str, time: DateTime<Utc>) -> Result<()> {
+    match time.year() {
+        1..=9999 => Ok(()),
+        _ => Err(Error::invalid(field, "Give a time in the years 1 to 9999.")),
+    }
 }
 
 /// An empty form field means the same as one that was left out.

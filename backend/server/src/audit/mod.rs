@@ -77,7 +77,10 @@ impl Event {
 
     /// Names tables that the event is about: by full name, or by path if they have none.
     pub fn about(mut self, tables: impl IntoIterator<Item: Display>) -> Self {
-        self.tables.extend(tables.into_iter().map(|table| storable(&table.to_string())));
+        // The index on them refuses a longer entry, and with it the event and what that records.
+        const MAX_BYTES: usize = 2000;
+        let names = tables.into_iter().map(|table| storable(&table.to_string()));
+        self.tables.extend(names.map(|it| it[..it.floor_char_boundary(MAX_BYTES)].to_owned()));
         self
     }
 

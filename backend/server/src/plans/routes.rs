@@ -5,7 +5,8 @@ use actix_web::{
     web::{Data, Json, Path, Query},
 };
 use polder_api::{
-    EnvironmentId, Page, Paging, Plan, PlanExtent, PlanId, PlanSummary, Purpose, Restore, Revert,
+    EnvironmentId, Page, Paging, Plan, PlanExtent, PlanId, PlanSummary, Purpose, Restore,
+    RestorePoint, Revert,
 };
 use polder_spec::ObjectName;
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter};
@@ -83,6 +84,9 @@ async fn plan_restore(
     caller.require(Permission::Plan, environment.subject())?;
     require_available(environment.can_write(), "Nothing can be restored here.")?;
     let table = input::parsed::<ObjectName>("table", &body.table)?.to_string();
+    if let RestorePoint::Time(time) = body.to {
+        input::require_ordinary("to", time)?;
+    }
     request(&context, &caller, change, environment, Purpose::Restore { table, to: body.to }).await
 }
 

@@ -84,7 +84,10 @@ fn checked_freeze(freeze: Freeze) -> Result<Freeze> {
         Window::Once { from, until } if until <= from => {
             return Err(Error::invalid("until", "A freeze must end after it begins."));
         }
-        Window::Once { .. } => {}
+        Window::Once { from, until } => {
+            input::require_ordinary("from", *from)?;
+            input::require_ordinary("until", *until)?;
+        }
         Window::Recurring { starts, hours } => {
             environments::next_run(starts, Utc::now())?;
             require_hours("hours", "A recurring freeze", *hours)?;

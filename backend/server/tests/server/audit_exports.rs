@@ -40,6 +40,22 @@ async fn an_export_can_be_checked_on_its_own() {
 }
 
 #[tokio::test]
+async fn no_damaged_byte_lets_another_history_pass() {
+    let app = TestApp::with_workers(0).await;
+    let export = download(&app, "/audit.jsonl").await.into_bytes();
+    let verify = |export: &[u8]| AuditExport::open(export)?.verify();
+    let whole = verify(&export).unwrap();
+    for (at, byte) in (0..export.len()).flat_map(|at| b"9\"\n\xff".map(|byte| (at, byte))) {
+        let mut damaged = export.clone();
+        damaged[at] = byte;
+        // A byte of the heading or the ending may mean nothing.
+        if let Ok(verdict) = verify(&damaged) {
+            assert!(verdict.fault.is_some() || verdict == whole, "{at}: {verdict:?}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn a_filtered_export_is_checked_event_by_event() {
     let (app, dev) = TestApp::applied().await;
     let viewer = app.member("Viewer", &dev, &[Role::Viewer]).await;

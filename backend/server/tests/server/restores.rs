@@ -44,6 +44,19 @@ async fn any_table_can_go_back_to_a_version_or_a_time() {
     assert!(impossible.status_reason.unwrap().contains("has no version 99"));
     let misnamed = json!({ "table": "readings", "to": { "version": 0 } });
     assert_eq!(app.refused(&of(&dev, "/restores"), &misnamed).await.field.unwrap(), "table");
+    let far = json!({ "table": TABLE, "to": { "time": "+10000-01-01T00:00:00Z" } });
+    assert_eq!(app.refused(&of(&dev, "/restores"), &far).await.field.unwrap(), "to");
+}
+
+#[tokio::test]
+async fn a_name_too_long_for_an_index_is_audited_all_the_same() {
+    let (app, dev) = TestApp::connected().await;
+    // No two characters are alike, so Postgres cannot compress it.
+    let name: String =
+        (0..900).filter_map(|n| char::from_u32(0x20000 + n * 7919 % 40_000)).collect();
+    let restore = Restore { table: format!("dev.iot.{name}"), to: RestorePoint::Version(0) };
+    let plan = app.planned(&of(&dev, "/restores"), &restore).await;
+    assert_eq!(plan.summary.status, PlanStatus::PlanningFailed);
 }
 
 #[tokio::test]

@@ -181,6 +181,8 @@ async fn a_policy_that_makes_no_sense_is_refused_with_its_field() {
     assert_eq!(field(Box::new(groups(&[1]))).await, "groups");
     assert_eq!(field(Box::new(|it| it.approval_hours = Some(u32::MAX))).await, "approval_hours");
     assert_eq!(field(Box::new(|it| it.freezes = vec![freeze(2, 1)])).await, "until");
+    let for_ever = field(Box::new(|it| it.freezes = vec![freeze(0, 100_000_000)])).await;
+    assert_eq!(for_ever, "until");
     let by_itself = field(Box::new(|it| it.applies_by_itself = Some(Risk::Meta))).await;
     assert_eq!(by_itself, "applies_by_itself");
     // Someone who works alone could never undo this.
