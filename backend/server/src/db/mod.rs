@@ -16,7 +16,7 @@ use sea_orm::{
     SqlxPostgresConnector, Statement, TransactionTrait, Value,
     sea_query::{Expr, OnConflict, ValueType, postgres_array::NotU8},
     sqlx::{
-        ConnectOptions as _, Connection as _,
+        ConnectOptions as _, Connection as _, Executor as _,
         postgres::{PgConnectOptions, PgPoolOptions},
     },
 };
@@ -46,6 +46,10 @@ pub(crate) async fn connect(url: &Secret, size: u32) -> anyhow::Result<DatabaseC
         Err(_) => bail!("cannot connect to the database at {place}: it does not answer"),
     }
     let pool = PgPoolOptions::new().max_connections(size).acquire_timeout(CONNECT_TIMEOUT);
+    // Compiling a query takes longer than any of Polder's should.
+    let pool = pool.after_connect(|connection, _| {
+        Box::pin(async { connection.execute("SET jit = off").await.map(drop) })
+    });
     let pool = pool.test_before_acquire(false).before_acquire(|connection, rest| {
         Box::pin(async move {
             if rest.idle_for > TRUSTED_REST {

@@ -6,8 +6,8 @@ use actix_web::{
 };
 use chrono::{SubsecRound, TimeDelta, Utc};
 use polder_api::{
-    Actor, Assign, AuditAction, EnvironmentId, FindingId, OutsideFinding, Page, Paging,
-    Snooze, SnoozeFindings, Tray, TriageFilter,
+    Actor, Assign, AuditAction, EnvironmentId, FindingId, OutsideFinding, Page, Paging, Snooze,
+    SnoozeFindings, Tray, TriageFilter,
 };
 use sea_orm::{ColumnTrait, Condition, ConnectionTrait, EntityTrait, QueryFilter, sea_query::Expr};
 use serde::Serialize;
