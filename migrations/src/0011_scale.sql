@@ -38,3 +38,6 @@ UPDATE runs SET totals = (
     ) AS sums
 )
 WHERE task_id IN (SELECT id FROM tasks WHERE state NOT IN ('queued', 'running'));
+
+-- The version of Polder that read it. Another may see more in the same shapes.
+ALTER TABLE live_states ADD read_by text;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use polder_planner::{Action, Plan, Risk, Step};
+use polder_planner::{Action, Plan, Risk, Scope, Step};
 use polder_spec::{Kind, Name};
 use tokio_util::sync::CancellationToken;
 
@@ -110,6 +110,11 @@ impl Apply<'_> {
         let moves = |step: &&Step| matches!(step.action, Action::RenameTable { .. } | Action::Drop);
         let table = step.filter(|step| !moves(step)).and_then(|step| step.object.as_object());
         let Some((table, before)) = table.zip(record.version_before) else { return Ok(false) };
+        let scope = Scope { objects: [table.clone().into()].into(), ..Scope::default() };
+        let (live, name) = (self.engine.read(&scope).await?, table.clone().into());
+        if live.get(&name).is_none() && live.not_read(&name).is_none() {
+            return Ok(false);
+        }
         let since = self.engine.version(table).await?.saturating_sub(before);
         let commits = self.engine.history(table, Some(before + since + 1), since as usize).await?;
         Ok(commits.iter().any(|commit| commit.run.as_deref() == Some(self.run)))

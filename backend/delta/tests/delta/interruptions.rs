@@ -1,7 +1,7 @@
 use std::fs;
 
 use polder_delta::notebook::Firmware;
-use polder_engine::{ApplyError, Attempt, Effect, Engine, EngineError, Stamp};
+use polder_engine::{ApplyError, Attempt, Effect, Engine, EngineError, Stamp, StepStatus};
 use tokio_util::sync::CancellationToken;
 
 use crate::support::{Memory, READINGS, TestLake, readings};
@@ -39,6 +39,17 @@ async fn a_run_that_dies_after_every_step_runs_none_twice() {
     assert_eq!(operations, ["CHANGE COLUMN", "UPDATE", "ADD COLUMNS", "SET TBLPROPERTIES"]);
     assert_eq!(test.version().await, 5);
     assert_eq!(test.plan(&spec).await.steps, []);
+}
+
+#[tokio::test]
+async fn a_plan_whose_first_step_failed_is_stale_once_its_table_is_gone() {
+    let test = TestLake::with_readings().await;
+    let plan = test.plan(&format!("{READINGS}comment: Noted\n")).await;
+    let journal = Memory { is_forgetful: true, ..Memory::default() };
+    test.apply(&plan, &journal).await.unwrap_err();
+    journal.records.lock().unwrap()[0].status = StepStatus::Failed;
+    fs::remove_dir_all(test.table_folder()).unwrap();
+    assert!(matches!(test.apply(&plan, &journal).await, Err(ApplyError::Stale { .. })));
 }
 
 #[tokio::test]

@@ -15,7 +15,7 @@ use sea_orm::{
 use super::{
     access_period,
     attribution::{self, Attributions},
-    baseline, finding, last_live_state, live_state, news,
+    baseline, finding, live_state, news,
     novelty::Novelty,
     object,
     survey::Survey,
@@ -58,7 +58,7 @@ impl Reading {
         let engine = environment.engine(context).await?;
         let open_plans = OpenPlans::of(&context.db, environment).await?;
         let started_at = Utc::now().trunc_subsecs(6);
-        let earlier = last_live_state(&context.db, environment.id).await?;
+        let earlier = live_state::to_build_on(&context.db, environment.id).await?;
         let Planned { plan, live } =
             polder_engine::plan_since(&*engine, &specs, &environment.planner_options(), &earlier)
                 .await

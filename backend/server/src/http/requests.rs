@@ -38,11 +38,14 @@ pub(super) async fn observe(
         tracing::info_span!("request", id, method = %request.method(), path = request.path());
     // The pattern, never the path, so that the number of series stays fixed.
     let route = request.match_pattern().unwrap_or_else(|| "other".to_owned());
-    let mut response = next.call(request).instrument(span.clone()).await?;
+    let answer = next.call(request).instrument(span.clone()).await;
+    // A handler that panics ends as an error.
+    let status = answer.as_ref().map_or_else(|it| it.error_response().status(), |it| it.status());
 
-    let (status, seconds) = (response.status().as_u16(), start.elapsed().as_secs_f64());
+    let (status, seconds) = (status.as_u16(), start.elapsed().as_secs_f64());
     span.in_scope(|| tracing::info!(target: "requests", status, seconds, "answered"));
     durations.get_or_create(&[("route", route), ("status", status.to_string())]).observe(seconds);
+    let mut response = answer?;
     response.headers_mut().insert(REQUEST_ID, HeaderValue::try_from(id)?);
     Ok(response)
 }

@@ -1,6 +1,6 @@
 //! The loops that claim tasks, watch over them, and keep the queue in order.
 
-use std::{cmp::Ordering, time::Duration};
+use std::time::Duration;
 
 use anyhow::anyhow;
 use polder_api::{TaskKind, TaskState};
@@ -36,26 +36,25 @@ const RECONSIDERING: Duration = Duration::from_secs(30);
 /// How long a task may go on after the process was asked to stop.
 const GRACE: Duration = Duration::from_secs(5);
 
-/// Runs up to `slots` tasks at a time, and one more if someone waits for it, until `shutdown`.
+/// Runs tasks in `slots` and one spare, which long tasks never take, until `shutdown`.
 pub(crate) async fn work(
     context: &Context,
     slots: u32,
     lease: Duration,
     shutdown: &CancellationToken,
 ) {
-    let (mut running, wake) = (JoinSet::new(), Notify::new());
+    let (mut long, mut awaited, wake) = (JoinSet::new(), JoinSet::new(), Notify::new());
+    let slots = slots as usize;
     let every_kind = Vec::from_iter(TaskKind::iter());
     let claim_tasks = async {
         while slots > 0 && !shutdown.is_cancelled() {
-            let kinds = match running.len().cmp(&(slots as usize)) {
-                Ordering::Less => Some(&every_kind[..]),
-                Ordering::Equal => Some(&jobs::AWAITED[..]),
-                Ordering::Greater => None,
-            };
+            let kinds = if long.len() < slots { &every_kind[..] } else { &jobs::AWAITED[..] };
             // A claim is never dropped halfway, or its task would have to wait out the lease.
-            if let Some(kinds) = kinds
+            if long.len() + awaited.len() <= slots
                 && let Ok(Some(task)) = queue::claim(&context.db, kinds, lease).await
             {
+                let running =
+                    if jobs::AWAITED.contains(&task.kind) { &mut awaited } else { &mut long };
                 let span = tracing::info_span!("task", id = %task.id, kind = %task.kind);
                 let cancel = CancellationToken::new();
                 let attempt = Attempt { task, cancel, db: context.db.clone(), lease };
@@ -63,7 +62,8 @@ pub(crate) async fn work(
                     .spawn(supervise(context.clone(), attempt, shutdown.clone()).instrument(span));
             } else {
                 tokio::select! {
-                    Some(_) = running.join_next() => {}
+                    Some(_) = long.join_next() => {}
+                    Some(_) = awaited.join_next() => {}
                     _ = timeout(TICK, wake.notified()) => {}
                     () = shutdown.cancelled() => {}
                 }
@@ -81,7 +81,7 @@ pub(crate) async fn work(
     };
     // Unboxed, each future round this one copies it, which overflows a debug build's stack.
     tokio::join!(claim_tasks, shutdown.run_until_cancelled(Box::pin(upkeep)));
-    running.join_all().await;
+    tokio::join!(long.join_all(), awaited.join_all());
 }
 
 async fn listen(context: &Context, wake: &Notify) {

@@ -132,4 +132,7 @@ async fn a_scan_that_finds_the_same_shapes_rewrites_no_object_and_still_counts_a
         );
         assert_eq!(origins(&app, &dev).await, [("column sensor".into(), Origin::Drift)]);
     }
+    app.sql("UPDATE live_states SET read_by = '0.0.1'").await;
+    assert_eq!(app.scan(&dev).await, counts);
+    assert_ne!(app.select(writers).await, written, "after an upgrade");
 }

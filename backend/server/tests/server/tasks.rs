@@ -153,6 +153,19 @@ async fn a_plan_does_not_wait_for_the_long_task_that_fills_the_worker() {
 }
 
 #[tokio::test]
+async fn a_sync_that_hangs_keeps_no_scan_waiting() {
+    let app = TestApp::with_workers(1).await;
+    let dev = app.connect(app.repository.path(), app.lake.path()).await;
+    let host = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}/specs.git", host.local_addr().unwrap());
+    let slow = json!({ "name": "Slow", "git_url": url, "branch": "main" });
+    let sync = app.post::<Project>("/projects", &slow).await.last_sync.unwrap().id;
+    let _unanswered = host.accept().await.unwrap();
+    app.scan(&dev).await;
+    assert_eq!(app.get::<Task>(&format!("/tasks/{sync}")).await.state, TaskState::Running);
+}
+
+#[tokio::test]
 async fn a_project_with_nothing_running_goes_before_an_older_task_of_a_busy_one() {
     let app = TestApp::with_workers(0).await;
     let (busy, older) = (queue_sync(&app, "Busy").await, queue_sync(&app, "Spare").await);
