@@ -32,6 +32,10 @@ use crate::{
     exit::{Exit, Outcome},
 };
 
+/// With glibc's, every thread keeps the memory of the largest scan that it has had a part in.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Keeps Delta tables the way their specs in git say.
 #[derive(Parser)]
 #[command(name = "polder", version, after_help = Exit::HELP)]

@@ -58,6 +58,11 @@ pub(crate) async fn connect(url: &Secret, size: u32) -> anyhow::Result<DatabaseC
             Ok(true)
         })
     });
+    // Or each connection keeps room for the largest row that it ever carried.
+    let pool = pool.after_release(|connection, _| {
+        connection.shrink_buffers();
+        Box::pin(async { Ok(true) })
+    });
     Ok(SqlxPostgresConnector::from_sqlx_postgres_pool(pool.connect_lazy_with(options)))
 }
 
