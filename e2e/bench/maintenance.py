@@ -3,7 +3,6 @@
 import argparse
 import json
 import os
-import platform
 import random
 import shutil
 import subprocess
@@ -17,6 +16,7 @@ import deltalake
 import pyarrow as pa
 from deltalake import DeltaTable, QueryBuilder, write_deltalake
 
+from bench.lakes import machine
 from processes import peak_megabytes
 
 Rule = Mapping[str, object]
@@ -36,7 +36,7 @@ def main() -> None:
     parser.add_argument("--gigabytes", type=float, default=4, help="0 leaves the memory out")
     parser.add_argument("--folder", help="where to make the tables, if not the temporary folder")
     options = parser.parse_args()
-    print(f"{os.cpu_count()} cores, {platform.platform()}, deltalake {deltalake.__version__}")
+    print(f"{machine()}, deltalake {deltalake.__version__}")
     with tempfile.TemporaryDirectory(dir=options.folder) as folder:
         if options.tables:
             speed(options, Path(folder))

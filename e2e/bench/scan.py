@@ -3,7 +3,6 @@
 import argparse
 import json
 import os
-import platform
 import re
 import resource
 import subprocess
@@ -16,6 +15,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from bench.lakes import machine
 from warehouse import delta_log
 from warehouse.api.control import ADMIN, Account
 from warehouse.api.server import Server
@@ -81,7 +81,7 @@ def main() -> None:
     parser.add_argument("--tables", type=int, default=100, help="in each schema")
     parser.add_argument("--latency", type=float, default=0.1, help="seconds a request")
     options = parser.parse_args()
-    print(f"{os.cpu_count()} cores, {platform.platform()}, load {os.getloadavg()[0]:.1f}\n")
+    print(f"{machine()}\n")
     print("| Tables | Scan | Requests | Time | Processor time | Times as fast |")
     print("|---|---|---|---|---|---|")
     for table_type in "MANAGED", "EXTERNAL":
