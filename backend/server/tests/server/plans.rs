@@ -216,16 +216,20 @@ async fn environments_on_one_lake_write_in_turn_while_planning_goes_on() {
 
 #[tokio::test]
 async fn an_apply_that_waits_its_turn_goes_stale_if_the_revision_moves() {
-    let app = TestApp::with_workers(0).await;
-    let worker = app.add_worker(app.settings.clone()).await;
-    let dev = app.connect(app.repository.path(), app.lake.path()).await;
+    let (app, dev) = TestApp::connected().await;
     let plan = app.plan(&dev).await;
-    worker.stop().await;
-    app.repository.add_columns(&["unit"]);
-    app.post::<Task>(&format!("/projects/{}/syncs", dev.project_id), &()).await;
+    app.scan(&dev).await;
+    app.sql(
+        "UPDATE tasks SET state = 'running', lease_expires_at = now() + '1 hour' WHERE kind = 'scan'",
+    )
+    .await;
     let task = app.start_apply(&plan).await;
+    app.repository.add_columns(&["unit"]);
+    let sync: Task = app.post(&format!("/projects/{}/syncs", dev.project_id), &()).await;
+    app.succeeded(sync.id).await;
 
-    let _worker = app.add_worker(app.settings.clone()).await;
+    app.sql("UPDATE tasks SET state = 'succeeded', lease_expires_at = NULL WHERE kind = 'scan'")
+        .await;
     assert_eq!(app.finished(task).await.state, TaskState::Failed);
     assert_eq!(app.reread(&plan).await.summary.status, PlanStatus::Stale);
     assert!(!app.lake.path().join("dev/iot/readings").exists());
