@@ -96,7 +96,11 @@ impl Splicer<'_> {
         for (&entry, member) in written.iter().zip(&mut members).filter(|(it, _)| !is_merge(it)) {
             let colon = self.source.next_token(entry.key_span.end);
             let slot = self.slot(node, mapping.style, colon + ":".len());
-            self.member(member, &entry.value, changes.of_key(&entry.key), slot);
+            let changes = changes.of_key(&entry.key);
+            if let Some(key) = entry.anchored_key.as_ref().filter(|_| !changes.is_removed()) {
+                self.anchors.insert(Arc::as_ptr(&key.value), content(key));
+            }
+            self.member(member, &entry.value, changes, slot);
         }
 
         let Value::Map(mut missing) = changes.applied_to(content(node)) else { return };

@@ -100,7 +100,12 @@ fn with_mode_key(node: &Node, mapping: &Mapping) -> Node {
         // A YAML tool that rewrote the file has kept only the later of the two.
         if types.len() == 1 {
             let value = Node::text(entries[at].value.span, "backup");
-            entries.push(Entry { key: "type".to_owned(), value, ..entries[at] });
+            entries.push(Entry {
+                key: "type".to_owned(),
+                anchored_key: None,
+                value,
+                ..entries[at]
+            });
         }
     }
     let mapping = Mapping { style: mapping.style, entries, merges: Vec::new() };

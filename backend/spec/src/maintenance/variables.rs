@@ -105,7 +105,7 @@ impl Values {
                 let entries = all(entries.iter().map(|entry| {
                     let key = self.fill_text(&entry.key, entry.key_span, decoder);
                     let value = self.fill_node(&entry.value, decoder)?;
-                    Some(Entry { key: key?, value, ..*entry })
+                    Some(Entry { key: key?, anchored_key: None, value, ..*entry })
                 }))?;
                 Value::Mapping(Mapping { style: *style, entries, merges: Vec::new() })
             }

@@ -79,6 +79,8 @@ pub(crate) struct Mapping {
 pub(crate) struct Entry {
     pub key: String,
     pub key_span: Span,
+    /// The key as a node, if aliases may stand for it.
+    pub anchored_key: Option<Box<Node>>,
     pub value: Node,
     /// It came through `<<`, so its spans lie in another mapping.
     pub is_merged: bool,

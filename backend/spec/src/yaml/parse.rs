@@ -182,6 +182,7 @@ impl<'a, I: Iterator<Item = Located<'a>>> Builder<'a, I> {
             list.push(Entry {
                 key: name.text.clone(),
                 key_span: key.span,
+                anchored_key: (key.anchor.is_some() && !key.is_alias).then(|| Box::new(key)),
                 value,
                 is_merged: false,
             });

@@ -125,3 +125,10 @@ fn a_key_of_any_length_reads_back() {
     let editor = Editor::new(&written).unwrap();
     assert_eq!(editor.get(&Route::ROOT), Some(&Value::List(vec![entry(), entry()])));
 }
+
+#[test]
+fn an_alias_of_a_key_stays_an_alias() {
+    let mut editor = Editor::new("tags: {&u tier: *u}\nowner: a\n").unwrap();
+    editor.set(&Route::ROOT.key("owner"), Value::text("b"));
+    assert_eq!(editor.finish().unwrap(), "tags: {&u tier: *u}\nowner: b\n");
+}

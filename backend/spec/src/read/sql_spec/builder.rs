@@ -46,7 +46,7 @@ impl Tree {
             |text, is_bare| Value::Scalar(Scalar { text, style: ScalarStyle::Plain, is_bare });
         let entry = |(key, value): (String, Self)| {
             let value = value.into_node(locate);
-            Entry { key, key_span: value.span, value, is_merged: false }
+            Entry { key, key_span: value.span, anchored_key: None, value, is_merged: false }
         };
         let value = match self.content {
             Content::Text(text) => scalar(text, false),
